@@ -1,0 +1,18 @@
+"""Settings for every test and lesson: offline and untraced, whatever the environment says."""
+
+import os
+
+import pytest
+
+os.environ["COURSE_OFFLINE"] = "1"
+os.environ["LANGSMITH_TRACING_V2"] = "false"  # the first of the tracing variables that LangSmith reads
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each kernel would compile LangChain anew
+
+
+def pytest_addoption(parser):
+    parser.addoption("--live", action="store_true", help="also run the tests that call the configured model")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("live") and not item.config.getoption("--live"):
+        pytest.skip("calls a live model: set COURSE_MODEL and pass --live")

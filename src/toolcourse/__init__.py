@@ -1,0 +1,1 @@
+"""The machinery of the course: its catalog, kit, grader and commands."""

@@ -1,0 +1,35 @@
+"""Write files so that neither an interruption nor an overwrite loses anything."""
+
+import hashlib
+import itertools
+import os
+from pathlib import Path
+
+STATE = ".course"  # in a work folder: progress, backups and the record of what was handed out
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Afterwards the file holds all of its old content or all of the new."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def replace_with_backup(root: Path, path: Path, data: bytes) -> Path | None:
+    """Put `data` in the file. If it held anything else, return where under `root` that is now kept."""
+    backup = None
+    if path.exists() and fingerprint(old := path.read_bytes()) != fingerprint(data):
+        names = (root / STATE / "backups" / f"{path.stem}.{n}{path.suffix}" for n in itertools.count(1))
+        backup = next(name for name in names if not name.exists())
+        write_atomically(backup, old)
+    write_atomically(path, data)
+    return backup
+
+
+def fingerprint(data: bytes) -> str:
+    """A hash that does not count Windows line endings, which Git and editors add unasked, as an edit."""
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()

@@ -1,0 +1,86 @@
+"""Turn whatever a check raised into feedback: the student's own line, and no pytest internals."""
+
+import linecache
+import re
+import traceback
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from toolcourse.grading import limits
+from toolcourse.grading.results import Failure
+from toolcourse.grading.streams import InputRequested, OutputFlood
+from toolcourse.kit.checks import Mismatch
+from toolcourse.kit.script import ScriptError
+
+LONGEST = 600
+NOISE = re.compile(r"\n\s*For (further information|troubleshooting),? visit.*| at 0x[0-9a-fA-F]+")
+
+
+class MissingName(AttributeError):
+    """A check asked for something that the answer does not define."""
+
+
+def explain(error: BaseException, filename: str) -> Failure:
+    """Explain a check's error. `filename` is the name under which the answer was compiled."""
+    if not isinstance(error, Mismatch):
+        return _explain_error(error, filename)
+    if isinstance(error.got, str):
+        return Failure(tidy(error.called), tidy(error.got), tidy(error.expected), error.tip)
+    cause = _explain_error(error.got, filename)
+    advice = cause.advice or error.tip
+    return replace(cause, called=tidy(error.called), expected=tidy(error.expected), advice=advice)
+
+
+def tidy(text: str) -> str:
+    """Short, repeatable, and free of characters that a terminal would obey or a file could not hold."""
+    text = NOISE.sub("", text[: LONGEST * 4]).strip()
+    text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)
+    return text if len(text) <= LONGEST else text[:LONGEST] + "..."
+
+
+def _explain_error(error: BaseException, filename: str) -> Failure:
+    kind, said = type(error).__name__, str(error)
+    place, code = _student_line(error, filename)
+    match error:
+        case MissingName():
+            advice = f"Your file does not define `{said}`. Keep the names that the task gives."
+            return Failure(advice=advice, kind="missing")
+        case SyntaxError() if re.search(r"null bytes|can't decode|Non-UTF-8|encoding", said):
+            return Failure(advice="The file is not UTF-8 text. Save it again as UTF-8.", kind=kind)
+        case SyntaxError() if error.filename == filename:
+            where = f"{Path(filename).name}:{error.lineno}"
+            got = f"{kind} at {where}: {error.msg}\n    {(error.text or '').strip()}"
+            return Failure(got=tidy(got), advice="Python could not read the file, so nothing ran.", kind=kind)
+        case MemoryError() | OutputFlood():
+            advice = limits.TOO_BIG if isinstance(error, MemoryError) else limits.TOO_LOUD
+            return Failure(got=tidy(f"stopped{place}{code}"), advice=advice, kind="limit")
+        case InputRequested():
+            advice = 'Nobody can type during a check. Put trial code under `if __name__ == "__main__":`.'
+            return Failure(got=tidy(f"a wait for input(){place}{code}"), advice=advice, kind=kind)
+        case SystemExit() | KeyboardInterrupt() | pytest.exit.Exception() | pytest.skip.Exception():
+            advice = "The code quit before the check could finish. Return a value or raise an error instead."
+            return Failure(got=tidy(f"an exit{place}{code}"), advice=advice, kind="exit")
+        case NotImplementedError() if place and not said:
+            return Failure(got=tidy(f"{kind}{place}"), advice="This part is still to be written.", kind=kind)
+        case ScriptError():
+            said = said.partition("\n")[0]  # the rest is about going live, which checks never do
+        case AssertionError() if not said and not place:
+            said = traceback.extract_tb(error.__traceback__)[-1].line or ""
+    return Failure(got=tidy(f"{kind}{place}{': ' if said else ''}{said}") + tidy_code(code), kind=kind)
+
+
+def tidy_code(code: str) -> str:
+    return f"\n    {tidy(code)}" if code.strip() else ""
+
+
+def _student_line(error: BaseException, filename: str) -> tuple[str, str]:
+    """Where the error last passed through the answer, and that line's code, each ready to append."""
+    numbers = [
+        n for frame, n in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == filename
+    ]
+    if not numbers:
+        return "", ""
+    code = linecache.getline(filename, numbers[-1]).strip()
+    return f" at {Path(filename).name}:{numbers[-1]}", f"\n    {code}"

@@ -1,0 +1,117 @@
+"""The result of grading, which the terminal, notebooks, the browser and batches all share."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+from toolcourse.catalog import Exercise
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Why a check failed, in the parts that feedback shows. Any part may be empty."""
+
+    called: str = ""
+    got: str = ""
+    expected: str = ""
+    advice: str = ""
+    printed: str = ""
+    kind: str = "mismatch"  # else an exception's name, "limit", "exit" or "missing": what reports count
+
+    @property
+    def message(self) -> str:
+        facts = {"called": self.called, "got": self.got, "expected": self.expected, "printed": self.printed}
+        rows = [f"{label:10}{text}".replace("\n", "\n" + " " * 10) for label, text in facts.items() if text]
+        return "\n".join([*rows, self.advice]).strip()
+
+
+@dataclass(frozen=True)
+class CheckResult:
+    name: str
+    step: int
+    failure: Failure | None
+
+    @property
+    def passed(self) -> bool:
+        return self.failure is None
+
+
+@dataclass(frozen=True)
+class Step:
+    number: int
+    name: str
+    failure: Failure | None  # that of its first failing check
+
+
+@dataclass(frozen=True)
+class ExerciseResult:
+    id: str
+    step_names: tuple[str, ...]
+    checks: tuple[CheckResult, ...]
+    see: str = ""  # where the course teaches this
+
+    @classmethod
+    def of(cls, exercise: Exercise, checks: Iterable[CheckResult]) -> Self:
+        lesson = exercise.lesson
+        see = f'See chapter {exercise.chapter}, "{lesson.title}".' if lesson else ""
+        return cls(exercise.id, tuple(exercise.steps), tuple(checks), see)
+
+    @classmethod
+    def not_run(cls, exercise: Exercise, failure: Failure) -> Self:
+        """The result when there is nothing to check: every step fails for the same reason."""
+        steps = enumerate(exercise.steps, start=1)
+        return cls.of(exercise, [CheckResult(name, number, failure) for number, name in steps])
+
+    @property
+    def steps(self) -> list[Step]:
+        return [Step(n, name, self._failure_of(n)) for n, name in enumerate(self.step_names, start=1)]
+
+    @property
+    def score(self) -> int:
+        return sum(step.failure is None for step in self.steps)
+
+    @property
+    def max_score(self) -> int:
+        return len(self.step_names)
+
+    @property
+    def passed(self) -> bool:
+        return self.score == self.max_score
+
+    def to_json(self) -> dict[str, Any]:
+        """The form that `course check --json` prints."""
+        checks = [
+            {
+                "name": c.name,
+                "step": c.step,
+                "passed": c.passed,
+                "message": c.failure and c.failure.message or "",
+            }
+            for c in self.checks
+        ]
+        return {"id": self.id, "score": self.score, "max_score": self.max_score, "checks": checks}
+
+    def _failure_of(self, step: int) -> Failure | None:
+        checks = [check for check in self.checks if check.step == step]
+        if not checks:
+            return Failure(advice="This step has no checks, so it cannot be earned.")
+        return next((check.failure for check in checks if check.failure), None)
+
+
+def summary(results: Sequence[ExerciseResult]) -> dict[str, Any]:
+    return {
+        "score": sum(result.score for result in results),
+        "max_score": sum(result.max_score for result in results),
+        "exercises": [result.to_json() for result in results],
+    }
+
+
+def dump_checks(checks: Iterable[CheckResult]) -> list[dict[str, Any]]:
+    """Check results as plain data, for another process or a file."""
+    return [asdict(check) for check in checks]
+
+
+def load_checks(data: Iterable[dict[str, Any]]) -> list[CheckResult]:
+    return [
+        CheckResult(d["name"], d["step"], Failure(**d["failure"]) if d["failure"] else None) for d in data
+    ]

@@ -1,0 +1,116 @@
+"""Watch an answer's process, stop it at a limit, and read what it reported."""
+
+import contextlib
+import json
+import os
+import re
+import signal
+import sys
+import time
+from collections.abc import Sequence
+
+import psutil
+
+from toolcourse.grading import limits
+from toolcourse.grading.job import Job
+from toolcourse.grading.results import CheckResult, Failure, load_checks
+
+TICK = 0.002
+TICKS_PER_LOOK = 25
+
+
+def supervise(process: psutil.Process, job: Job, plan: Sequence[tuple[str, int]]) -> list[CheckResult]:
+    """The result of each planned check. One that was not reported as passed has failed."""
+    try:
+        limit = _wait(process, job, len(plan))
+        place = _where(process, job) if limit else ""
+    finally:
+        _kill(process)
+    if limit:
+        unfinished = Failure(got=place, advice=limit, kind="limit")
+    else:
+        advice = "The process ended before the checks had finished. Does the code exit, or crash Python?"
+        unfinished = Failure(advice=advice, kind="exit")
+    reported = _reported(job)
+    return [
+        reported[i]
+        if i < len(reported) and (reported[i].name, reported[i].step) == (name, step)
+        else CheckResult(name, step, unfinished)
+        for i, (name, step) in enumerate(plan)
+    ]
+
+
+def _wait(process: psutil.Process, job: Job, checks: int) -> str | None:
+    """Wait until every check has reported or the process is gone; or else return the limit that it broke."""
+    with contextlib.suppress(psutil.NoSuchProcess), job.events.open("rb") as events:
+        cpu_before = cpu = sum(process.cpu_times()[:2])
+        memory_before = _memory(process)
+        waited = stalled = 0.0  # counted in ticks, so that a suspended laptop runs up no time
+        while process.status() != psutil.STATUS_ZOMBIE:
+            for _ in range(TICKS_PER_LOOK):
+                checks -= events.read().count(b"\n")
+                if checks <= 0:
+                    return None
+                time.sleep(TICK)
+            last, cpu = cpu, sum(process.cpu_times()[:2])
+            if cpu - cpu_before > limits.CPU_SECONDS:
+                return limits.TOO_SLOW
+            if _memory(process) - memory_before > limits.MEMORY_MB * 2**20:
+                return limits.TOO_BIG
+            if cpu == last and _waiting_for_a_core(process):
+                continue
+            waited += TICK * TICKS_PER_LOOK
+            stalled = stalled + TICK * TICKS_PER_LOOK if cpu == last else 0
+            if stalled > limits.STALL_SECONDS or waited > limits.WALL_SECONDS:
+                return limits.STALLED
+    return None
+
+
+def _memory(process: psutil.Process) -> int:
+    """Resident memory, where the system will not enforce the limit. Linux does, through an rlimit."""
+    return 0 if sys.platform == "linux" else int(process.memory_info().rss)
+
+
+def _waiting_for_a_core(process: psutil.Process) -> bool:
+    """Whether the machine, not the code, is the reason for no progress. Only Linux tells."""
+    with contextlib.suppress(psutil.NoSuchProcess, FileNotFoundError):
+        return sys.platform == "linux" and any(
+            psutil.Process(thread.id).status() == psutil.STATUS_RUNNING for thread in process.threads()
+        )
+    return False
+
+
+def _where(process: psutil.Process, job: Job) -> str:
+    """Ask the process for its stack, and find the answer's line in it."""
+    if sys.platform == "win32":
+        return ""
+    with contextlib.suppress(psutil.Error, OSError):
+        process.send_signal(signal.SIGUSR1)
+        for _ in range(250):
+            if process.status() == psutil.STATUS_ZOMBIE:
+                break
+            time.sleep(TICK)
+        stack = job.stack.read_text(encoding="utf-8", errors="replace")
+        if found := re.search(rf'{re.escape(job.filename)}", line (\d+)', stack):
+            return f"stopped at {job.filename}:{found[1]}"
+    return ""
+
+
+def _kill(process: psutil.Process) -> None:
+    """End the process and whatever it started."""
+    with contextlib.suppress(psutil.Error, OSError):
+        if sys.platform == "win32":
+            for child in process.children(recursive=True):
+                child.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+    with contextlib.suppress(psutil.Error):
+        process.kill()
+
+
+def _reported(job: Job) -> list[CheckResult]:
+    results: list[CheckResult] = []
+    with contextlib.suppress(ValueError, TypeError, LookupError, RecursionError):  # a line cut short ends it
+        for line in job.events.read_bytes().splitlines():
+            results += load_checks(json.loads(line))
+    return results

@@ -1,0 +1,187 @@
+"""The vocabulary of a check: try something, then say what should have come of it.
+
+    invoke(answer.fare, train="G1").contains("662", tip="Look the train up by its number.")
+
+An expectation that is not met raises `Mismatch`, which the grader shows as called, got, expected and the tip.
+If the attempt raised, every expectation but `raises` fails, and the error is what was got.
+"""
+
+import asyncio
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NoReturn, Self
+
+import pytest
+from langchain.agents import create_agent
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.tools import BaseTool
+from langchain_core.utils.function_calling import convert_to_openai_tool
+
+from toolcourse.kit.display import format_call
+from toolcourse.kit.script import call, say
+from toolcourse.kit.scripted import ScriptedModel
+
+step = pytest.mark.step
+"""`@step(2)` ties a check to step 2 of the task."""
+
+
+@dataclass(eq=False)
+class Mismatch(AssertionError):
+    called: str
+    got: str | Exception
+    expected: str
+    tip: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.called}: got {self.got}, expected {self.expected}"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What came of one attempt: a result or an error. Expectations return it, so they chain."""
+
+    called: str
+    result: Any = None
+    error: Exception | None = None
+    label: str = ""
+
+    @property
+    def value(self) -> Any:
+        """The result, for a check that goes on to use it. Fails the check if the attempt raised."""
+        return self.satisfies(lambda _: True, "no error").result
+
+    def part(self, label: str, pick: Callable[[Any], Any]) -> "Outcome":
+        """Narrow to one part of the result: `.part("status", lambda message: message.status)`."""
+        if self.error:
+            return Outcome(self.called, error=self.error, label=label)
+        try:
+            return Outcome(self.called, pick(self.result), label=label)
+        except (AttributeError, LookupError, TypeError, ValueError, StopIteration):
+            self.fail(f"a result that has {label}")
+
+    def satisfies(self, test: Callable[[Any], object], expected: str, tip: str = "") -> Self:
+        try:
+            met = self.error is None and test(self.result)
+        except (AttributeError, LookupError, TypeError, ValueError):
+            met = False  # a result of the wrong shape is a wrong result, not a broken check
+        if not met:
+            self.fail(expected, tip)
+        return self
+
+    def equals(self, expected: Any, tip: str = "") -> Self:
+        return self.satisfies(lambda got: got == expected, self._labelled(expected), tip)
+
+    def contains(self, *words: str, tip: str = "") -> Self:
+        """The result's text has all of these, in any case."""
+        wanted = f"{self.label or 'text'} with {' and '.join(map(repr, words))} in it"
+        return self.satisfies(lambda got: all(w.casefold() in _folded(got) for w in words), wanted, tip)
+
+    def lacks(self, *words: str, tip: str = "") -> Self:
+        """The result's text has none of these, in any case."""
+        wanted = f"{self.label or 'text'} without {' or '.join(map(repr, words))}"
+        return self.satisfies(lambda got: not any(w.casefold() in _folded(got) for w in words), wanted, tip)
+
+    def raises(self, kind: type[Exception], tip: str = "") -> "Outcome":
+        """The attempt raised this kind of error. What is returned has the error as its result."""
+        if not isinstance(self.error, kind):
+            self.fail(f"{kind.__name__} to be raised", tip)
+        return Outcome(self.called, self.error)
+
+    def fail(self, expected: str, tip: str = "") -> NoReturn:
+        raise Mismatch(self.called, self.error or self._labelled(self.result), expected, tip)
+
+    def _labelled(self, value: Any) -> str:
+        return f"{self.label}: {describe(value)}" if self.label else describe(value)
+
+
+def attempt(called: str, action: Callable[[], Any]) -> Outcome:
+    """Run `action`, and await what it returns if that is a coroutine. `called` tells the student what ran."""
+    try:
+        result = action()
+        return Outcome(called, asyncio.run(result) if inspect.iscoroutine(result) else result)
+    except Mismatch:
+        raise
+    except Exception as error:
+        return Outcome(called, error=error)
+
+
+def run(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Outcome:
+    """Call a plain or async function."""
+    shown = [*map(describe, args), *(f"{name}={describe(value)}" for name, value in kwargs.items())]
+    name = getattr(function, "__name__", None) or describe(function)
+    return attempt(f"{name}({', '.join(shown)})", lambda: function(*args, **kwargs))
+
+
+def invoke(tool: Any, /, **arguments: Any) -> Outcome:
+    """Invoke a tool with arguments, which gives its bare result."""
+    # In a list, so that `attempt` does not await a coroutine that the tool wrongly returned.
+    outcome = attempt(format_call(_name(tool), arguments), lambda: [tool.invoke(arguments)])
+    return outcome.part("", lambda boxed: boxed[0])
+
+
+def ainvoke(tool: Any, /, **arguments: Any) -> Outcome:
+    """Invoke a tool through its async path."""
+    return attempt(f"await {format_call(_name(tool), arguments)}", lambda: tool.ainvoke(arguments))
+
+
+def spec(tool: Any) -> Outcome:
+    """What a model is told about a tool: a dict with `name`, `description` and `parameters`."""
+    called = f"convert_to_openai_tool({_name(tool)})"
+    return attempt(called, lambda: convert_to_openai_tool(tool)["function"])
+
+
+def in_agent(tool: Any, arguments: dict[str, Any], **agent_options: Any) -> Outcome:
+    """Have a scripted model call the tool inside `create_agent`. The result is the tool's `ToolMessage`."""
+    name = _name(tool)
+
+    def converse() -> ToolMessage:
+        model = ScriptedModel([call(name, **arguments), say("{result}")])
+        agent = create_agent(model, [tool], **agent_options)
+        return tool_messages(agent.invoke(question("Go ahead."))["messages"])[-1]
+
+    return attempt(f"{format_call(name, arguments)} inside an agent", converse)
+
+
+def question(text: str) -> Any:
+    """The input for an agent."""
+    return {"messages": [{"role": "user", "content": text}]}
+
+
+def tool_messages(messages: Sequence[BaseMessage]) -> list[ToolMessage]:
+    return [message for message in messages if isinstance(message, ToolMessage)]
+
+
+def describe(value: Any) -> str:
+    """A value as feedback shows it: short, and with no ids or addresses that change between runs."""
+    if isinstance(value, ToolMessage):
+        return f"ToolMessage({str(value.text)!r}, id={value.tool_call_id!r}, status={value.status!r})"
+    if isinstance(value, AIMessage) and value.tool_calls:
+        return f"AIMessage(calls {', '.join(format_call(c['name'], c['args']) for c in value.tool_calls)})"
+    if isinstance(value, BaseMessage):
+        return f"{type(value).__name__}({str(value.text)!r})"
+    if isinstance(value, BaseTool):
+        return f"<tool {value.name}>"
+    if isinstance(value, ScriptedModel):
+        return "<scripted model>"
+    if isinstance(value, Exception):
+        return f"{type(value).__name__}: {value}"
+    if inspect.isfunction(value) or inspect.iscoroutine(value):
+        return f"<{type(value).__name__} {value.__name__}>"
+    if type(value) is list:
+        return f"[{', '.join(map(describe, value))}]"
+    if type(value) is dict:
+        return "{" + ", ".join(f"{key!r}: {describe(item)}" for key, item in value.items()) + "}"
+    return repr(value) if " at 0x" not in repr(value) else f"<{type(value).__name__}>"
+
+
+def _folded(value: Any) -> str:
+    return str(value.text if isinstance(value, BaseMessage) else value).casefold()
+
+
+def _name(tool: Any) -> str:
+    if not isinstance(tool, BaseTool):
+        raise Mismatch(
+            "", describe(tool), "a LangChain tool", "A function is not a tool until it is made one."
+        )
+    return tool.name

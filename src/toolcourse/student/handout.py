@@ -1,0 +1,102 @@
+"""Make a work folder from the installed material, and bring it up to date without touching any edit."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from toolcourse import catalog
+from toolcourse.errors import CourseError
+from toolcourse.files import STATE, fingerprint, write_atomically
+from toolcourse.student.workspace import Workspace
+
+FORMAT = 1
+MANIFEST = f"{STATE}/manifest.json"  # the fingerprint of each file as it was handed out
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def init(folder: Path) -> Iterator[str]:
+    """Fill a folder with the course. Yields what to tell the student."""
+    if folder.exists() and not folder.is_dir():
+        raise CourseError(f"{folder} is a file. Name a new or empty folder.")
+    yield from sync(Workspace(folder.resolve()))
+    yield f"Your work folder is {folder}. Change to it and run `course`."
+
+
+def update() -> Iterator[str]:
+    yield from sync(Workspace.find())
+
+
+def material(workspace: Workspace) -> dict[str, bytes]:
+    """Every file that belongs in the work folder, by its path there. No solution is among them."""
+    root = catalog.course_root()
+    # Templates spell a leading "." as "dot.", so that Git and packaging treat them as plain files.
+    files = {name.replace("dot.", "."): data for name, data in _files_in(TEMPLATES, TEMPLATES)}
+    files.update(_files_in(root / "chapters", root))
+    files[f"{catalog.CHECKS}/conftest.py"] = (root / catalog.CHECKS / "conftest.py").read_bytes()
+    for exercise in workspace.exercises:
+        files[str(exercise.stub)] = exercise.stub_source.encode()
+        files[str(exercise.checks)] = (exercise.root / exercise.checks).read_bytes()
+    return files
+
+
+def sync(workspace: Workspace) -> Iterator[str]:
+    """Each file is replaced whole and the manifest goes last, so an interrupted run can simply be repeated."""
+    root = workspace.root
+    if root == catalog.course_root() or (root / "src/toolcourse").is_dir():
+        raise CourseError(f"{root} is a clone of the course. `git pull --autostash` updates it.")
+    handed_out, files = _read_manifest(root), material(workspace)
+    retired = {name: root / name for name in handed_out.keys() - files.keys() if (root / name).is_file()}
+    written = 0
+    for name, data in files.items():
+        path = root / name
+        if not path.exists() and (old := _renumbered(name, retired)):
+            write_atomically(path, retired[old].read_bytes())
+            handed_out[name] = handed_out[old]
+            yield f"{old} is now {name}."
+        present = fingerprint(path.read_bytes()) if path.exists() else None
+        if present == fingerprint(data):
+            continue
+        if present is None or present == handed_out.get(name):
+            write_atomically(path, data)
+            written += 1
+        elif handed_out.get(name) != fingerprint(data):
+            write_atomically(root / STATE / "new" / name, data)
+            yield f"Kept your {name}. The course's version is {STATE}/new/{name}."
+    for name, path in retired.items():
+        if fingerprint(path.read_bytes()) == handed_out[name]:
+            path.unlink()
+        else:
+            yield f"Kept your {name}, which the course no longer uses."
+    manifest = {"format": FORMAT, "files": {name: fingerprint(data) for name, data in files.items()}}
+    write_atomically(root / MANIFEST, json.dumps(manifest, indent=1).encode())
+    yield f"Files written: {written}." if written else "Everything is up to date."
+
+
+def _files_in(folder: Path, base: Path) -> Iterator[tuple[str, bytes]]:
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(base)
+        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
+            yield name.as_posix(), path.read_bytes()
+
+
+def _renumbered(name: str, retired: dict[str, Path]) -> str | None:
+    """The exercise file that had this one's id under another number or chapter."""
+    if not name.startswith("exercises/"):
+        return None
+    ending = PurePosixPath(name).name[2:]
+    return next(
+        (old for old, path in retired.items() if old.startswith("exercises/") and path.name[2:] == ending),
+        None,
+    )
+
+
+def _read_manifest(root: Path) -> dict[str, str]:
+    """With no readable manifest, every file that differs counts as edited, which is the safe reading."""
+    try:
+        manifest = json.loads((root / MANIFEST).read_bytes())
+        newer, files = manifest["format"] > FORMAT, dict(manifest["files"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return {}
+    if newer:
+        raise CourseError("This folder was made by a newer release of the course. Upgrade the package first.")
+    return {name: mark for name, mark in files.items() if (root / name).resolve().is_relative_to(root)}

@@ -1,0 +1,110 @@
+"""Watch mode: a verdict on every save."""
+
+import itertools
+import sys
+import time
+
+from toolcourse.catalog import Exercise
+from toolcourse.grading.results import ExerciseResult
+from toolcourse.grading.runner import Runner
+from toolcourse.student import screen
+from toolcourse.student.progress import Progress
+from toolcourse.student.saves import Saves
+from toolcourse.student.screen import console
+from toolcourse.student.workspace import Workspace
+
+TICK = 0.005
+TICKS_PER_SWEEP = 10  # the file in hand is looked at on every tick, and the rest on every tenth
+ALL_DONE = "Every exercise passes. `course submit --student ID` packs your work."
+
+
+def start(workspace: Workspace) -> None:
+    """Watch for saves; or, with no terminal, report on the next unfinished exercise."""
+    with Runner() as runner:
+        if sys.stdin.isatty() and sys.stdout.isatty():
+            console.print("Loading LangChain. The first start takes longest.", style="dim")
+            Watch(workspace, runner).run()
+            return
+        progress = Progress(workspace)
+        exercise = progress.next_unfinished(runner)
+        screen.print_bar(map(progress.standing, workspace.exercises))
+        if exercise:
+            screen.print_heading(exercise)
+            screen.print_result(progress.check(exercise, runner))
+        else:
+            console.print(ALL_DONE)
+
+
+class Watch:
+    current: Exercise
+    result: ExerciseResult
+
+    def __init__(self, workspace: Workspace, runner: Runner) -> None:
+        self.workspace, self.runner, self.progress = workspace, runner, Progress(workspace)
+        self.by_path = {workspace.file(exercise): exercise for exercise in workspace.exercises}
+        self.saves = Saves(self.by_path)
+        self.current = self.progress.next_unfinished(runner) or workspace.exercises[-1]
+        self.refresh_standings()
+
+    def run(self) -> None:
+        from prompt_toolkit.input import create_input
+
+        keyboard = create_input()
+        self.check(self.current)
+        with keyboard.raw_mode():
+            for tick in itertools.count():
+                for key in keyboard.read_keys():
+                    if key.data.lower() in ("q", "\x03", "\x04"):
+                        return
+                    self.press(key.data.lower())
+                if keyboard.closed:
+                    return
+                self.look(sweep=tick % TICKS_PER_SWEEP == 0)
+                time.sleep(TICK)
+
+    def look(self, *, sweep: bool) -> None:
+        if self.saves.changed(self.workspace.file(self.current)):
+            self.check(self.current)
+        if sweep and (saved := self.saves.touched()):
+            for path in saved:
+                self.check(self.by_path[path])
+
+    def press(self, key: str) -> None:
+        everything = self.workspace.exercises
+        if key == "h":
+            self.draw(self.progress.reveal_hint(self.current))
+        elif key == "n":
+            following = self.progress.next_unfinished(self.runner, after=self.current)
+            self.refresh_standings()
+            self.check(following or self.current)
+        elif key == "p":
+            self.check(everything[max(0, everything.index(self.current) - 1)])
+
+    def refresh_standings(self) -> None:
+        self.standings = {exercise: self.progress.standing(exercise) for exercise in self.workspace.exercises}
+
+    def check(self, exercise: Exercise) -> None:
+        self.current = exercise
+        self.saves.mark_seen(self.workspace.file(exercise))
+        self.result = self.progress.check(exercise, self.runner)
+        self.standings[exercise] = self.progress.standing(exercise)
+        self.draw([])
+
+    def draw(self, hints: list[str]) -> None:
+        with console:  # one write, so no flicker
+            console.clear()
+            screen.print_bar(self.standings.values())
+            screen.print_heading(self.current)
+            screen.print_result(self.result)
+            console.print()
+            if hints:
+                screen.print_hints(self.current, hints)
+                console.print()
+            if all(standing.status == "passed" for standing in self.standings.values()):
+                console.print(ALL_DONE, style="bold green")
+            elif self.result.passed:
+                console.print("Passed. Press n for the next exercise.", style="bold green")
+            elif self.standings[self.current].status == "not started":
+                console.print("Read the lesson (`course lab` opens it), then edit the file and save.")
+            keys = "h hint   n next   p previous   q quit"
+            console.print(f"{keys}   checked at {time.strftime('%H:%M:%S')}", style="dim")
