@@ -68,11 +68,7 @@ def _explain_error(error: BaseException, filename: str) -> Failure:
             said = said.partition("\n")[0]  # the rest is about going live, which checks never do
         case AssertionError() if not said and not place:
             said = traceback.extract_tb(error.__traceback__)[-1].line or ""
-    return Failure(got=tidy(f"{kind}{place}{': ' if said else ''}{said}") + tidy_code(code), kind=kind)
-
-
-def tidy_code(code: str) -> str:
-    return f"\n    {tidy(code)}" if code.strip() else ""
+    return Failure(got=tidy(f"{kind}{place}{code}\n{said}" if place else f"{kind}: {said}"), kind=kind)
 
 
 def _student_line(error: BaseException, filename: str) -> tuple[str, str]:
@@ -82,5 +78,5 @@ def _student_line(error: BaseException, filename: str) -> tuple[str, str]:
     ]
     if not numbers:
         return "", ""
-    code = linecache.getline(filename, numbers[-1]).strip()
+    code = linecache.getline(filename, numbers[-1]).strip()[:200]
     return f" at {Path(filename).name}:{numbers[-1]}", f"\n    {code}"

@@ -41,9 +41,10 @@ def _refresh(path: Path) -> str:
     notebook = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
     before = _outputs(notebook)
     client = NotebookClient(notebook, timeout=CELL_SECONDS, record_timing=False, coalesce_streams=True)
+    client.extra_arguments = ["--log-level=ERROR"]
     environment = {**os.environ, "COURSE_OFFLINE": "1", "LANGSMITH_TRACING_V2": "false"}
     try:
-        client.execute(cwd=path.parent, env=environment, extra_arguments=["--log-level=ERROR"])
+        client.execute(cwd=path.parent, env=environment)
     except CellExecutionError as error:
         source = str(error).partition("------------------\n")[2].partition("------------------")[0]
         return f"failed with {error.ename}: {error.evalue}\n{source}"

@@ -29,7 +29,7 @@ def update() -> Iterator[str]:
 def material(workspace: Workspace) -> dict[str, bytes]:
     """Every file that belongs in the work folder, by its path there. No solution is among them."""
     root = catalog.course_root()
-    # Templates spell a leading "." as "dot.", so that Git and packaging treat them as plain files.
+    # Templates spell a leading "." as "dot.", so that Git and packaging treat them as data.
     files = {name.replace("dot.", "."): data for name, data in _files_in(TEMPLATES, TEMPLATES)}
     files.update(_files_in(root / "chapters", root))
     files[f"{catalog.CHECKS}/conftest.py"] = (root / catalog.CHECKS / "conftest.py").read_bytes()

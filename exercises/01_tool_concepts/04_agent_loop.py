@@ -1,0 +1,26 @@
+"""Write an agent loop that knows when to stop.
+
+The lesson's loop answered one question and gave up in silence. This one has to serve a whole conversation.
+
+1. Offer the tools, and loop from `history` until the model replies with no calls. Return only the messages
+   that were added, and leave `history` as it was.
+2. Ask the model at most `max_turns` times. If its last reply still has calls, raise `OutOfTurns` without
+   running them: nobody would read the results.
+3. Stop after running a reply's calls if every one of them is to a `return_direct` tool.
+
+    run_agent(model, [fare], [HumanMessage("Fare on G1?")])  ->  [AIMessage, ToolMessage, AIMessage]
+"""
+
+from langchain.chat_models import BaseChatModel
+from langchain.messages import AnyMessage
+from langchain.tools import BaseTool
+
+
+class OutOfTurns(Exception):
+    """The model was still asking for tools when its turns ran out."""
+
+
+def run_agent(
+    model: BaseChatModel, tools: list[BaseTool], history: list[AnyMessage], max_turns: int = 5
+) -> list[AnyMessage]:
+    raise NotImplementedError
