@@ -1,0 +1,38 @@
+"""The zip that a student hands in. Standard library only, because the browser packs with it too.
+
+submission.json                   {"format": 1, "student": "...", "exercises": {id: path}}
+exercises/NN_topic/NN_name.py     each answer, byte for byte
+"""
+
+import io
+import json
+import zipfile
+from collections.abc import Mapping
+
+from toolcourse.catalog import Exercise
+from toolcourse.errors import CourseError
+
+FORMAT = 1
+MANIFEST = "submission.json"
+
+
+def pack(student: str, answers: Mapping[Exercise, bytes]) -> bytes:
+    """The same student and answers always give the same bytes."""
+    if not student.strip() or not student.isprintable():
+        raise CourseError("The student ID must be one line of text, and not empty.")
+    paths = {exercise.id: str(exercise.stub) for exercise in answers}
+    manifest = {"format": FORMAT, "student": student.strip(), "exercises": paths}
+    files = {str(exercise.stub): source for exercise, source in answers.items()}
+    return zipped({MANIFEST: json.dumps(manifest, indent=1, sort_keys=True).encode(), **files})
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """A zip that records no time and no system. A file that starts with `#!` is marked executable."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in sorted(files.items()):
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, whose permission bits follow
+            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
