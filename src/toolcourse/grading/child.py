@@ -1,27 +1,45 @@
-"""The process in which one answer runs: forked from the warm parent, or started afresh as a program."""
+"""The process in which one answer runs."""
 
 import faulthandler
+import gc
 import json
 import os
 import signal
 import sys
 import tempfile
-from typing import NoReturn
+import threading
+from typing import TYPE_CHECKING, NoReturn
 
 import psutil
 
 from toolcourse.grading import limits
 from toolcourse.grading.job import Job
 from toolcourse.grading.results import dump_checks
-from toolcourse.grading.session import CheckSession, with_session
-from toolcourse.grading.warmup import prepare, warm_up
+from toolcourse.grading.session import CheckSession
+
+if sys.platform != "win32":
+    import pwd
+    import resource
+
+if TYPE_CHECKING:
+    from toolcourse.grading.sandbox import Sandbox
+
+THREAD_STACK_BYTES = 2 * 2**20  # stacks count as memory, and a machine with many cores starts many threads
 
 
-def run_job(session: CheckSession, job: Job) -> NoReturn:
+def run_job(session: CheckSession, job: Job, sandbox: "Sandbox | None") -> NoReturn:
     """Run the checks, report each one, and end the process without waiting for the answer's threads."""
     try:
-        events = os.open(job.events, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
-        _move_in(job)
+        events = os.open(job.events, os.O_WRONLY | os.O_APPEND)
+        with job.trouble.open("w", encoding="utf-8") as trouble:  # closed before the answer could write to it
+            try:
+                _move_in(job)
+                if sandbox:
+                    sandbox.enter(job.scratch)
+            except Exception as error:
+                trouble.write(f"{type(error).__name__}: {error}")
+                raise
+        gc.enable()
         for result in session.run(job.checks, job.answer):
             os.write(events, json.dumps(dump_checks([result])).encode() + b"\n")
     finally:
@@ -33,35 +51,39 @@ def _move_in(job: Job) -> None:
     tempfile.tempdir = str(job.scratch)
     os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], str(job.scratch)))
     sys.argv = [job.filename]
+    sys.dont_write_bytecode = True
+    threading.stack_size(THREAD_STACK_BYTES)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for descriptor in (0, 1, 2):  # the parent's are its line to the runner
         os.dup2(nowhere, descriptor)
     if sys.platform != "win32":
-        import resource
-
-        os.setsid()
-        faulthandler.register(signal.SIGUSR1, os.open(job.stack, os.O_WRONLY | os.O_CREAT), chain=True)
-        ceilings = {
-            resource.RLIMIT_CORE: 0,
-            resource.RLIMIT_FSIZE: limits.FILE_BYTES,
-            resource.RLIMIT_CPU: limits.WALL_SECONDS,  # in case the supervisor itself is killed
-        }
-        if sys.platform == "linux":
-            ceilings[resource.RLIMIT_DATA] = psutil.Process().memory_info().data + limits.MEMORY_MB * 2**20
-        for name, ceiling in ceilings.items():
-            hard = resource.getrlimit(name)[1]
-            resource.setrlimit(name, (ceiling if hard == resource.RLIM_INFINITY else min(ceiling, hard),) * 2)
+        if os.getpgrp() != os.getpid():
+            os.setsid()
+        faulthandler.register(signal.SIGUSR1, os.open(job.stack, os.O_WRONLY | os.O_CREAT))
+        _set_limits()
+        if job.user:
+            _become(job.user, job)
 
 
-def _serve_one(session: CheckSession) -> None:
-    """Warm up while waiting for a job. The limits start to count from the line that is printed."""
-    warm_up()
-    if line := sys.stdin.readline():
-        job = Job.from_line(line)
-        print(json.dumps({**prepare(session, job), "pid": os.getpid()}), flush=True)
-        if sys.stdin.readline():  # the supervisor is watching
-            run_job(session, job)
+def _set_limits() -> None:
+    ceilings = {
+        resource.RLIMIT_CORE: 0,
+        resource.RLIMIT_FSIZE: limits.FILE_BYTES,
+        resource.RLIMIT_CPU: limits.WALL_SECONDS,  # in case the supervisor itself is killed
+    }
+    if sys.platform == "linux":
+        ceilings[resource.RLIMIT_DATA] = psutil.Process().memory_info().data + limits.MEMORY_MB * 2**20
+    for name, ceiling in ceilings.items():
+        hard = resource.getrlimit(name)[1]
+        resource.setrlimit(name, (ceiling if hard == resource.RLIM_INFINITY else min(ceiling, hard),) * 2)
 
 
-if __name__ == "__main__":
-    with_session(_serve_one)
+def _become(name: str, job: Job) -> None:
+    user = pwd.getpwnam(name)
+    for folder in job.scratch.parents[:2]:
+        folder.chmod(0o711)
+    for path in (job.scratch, job.answer):
+        os.chown(path, user.pw_uid, user.pw_gid)
+    os.setgroups([])
+    os.setgid(user.pw_gid)
+    os.setuid(user.pw_uid)

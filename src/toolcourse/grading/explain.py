@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from toolcourse.grading import limits
-from toolcourse.grading.results import Failure
+from toolcourse.grading.results import Failure, printable
 from toolcourse.grading.streams import InputRequested, OutputFlood
 from toolcourse.kit.checks import Mismatch
 from toolcourse.kit.script import ScriptError
@@ -34,10 +34,8 @@ def explain(error: BaseException, filename: str) -> Failure:
 
 
 def tidy(text: str) -> str:
-    """Short, repeatable, and free of characters that a terminal would obey or a file could not hold."""
-    text = NOISE.sub("", text[: LONGEST * 4]).strip()
-    text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", text)
-    return text if len(text) <= LONGEST else text[:LONGEST] + "..."
+    """Short and repeatable."""
+    return printable(NOISE.sub("", text[: LONGEST * 4]).strip(), LONGEST)
 
 
 def _explain_error(error: BaseException, filename: str) -> Failure:
@@ -64,6 +62,9 @@ def _explain_error(error: BaseException, filename: str) -> Failure:
             return Failure(got=tidy(f"an exit{place}{code}"), advice=advice, kind="exit")
         case NotImplementedError() if place and not said:
             return Failure(got=tidy(f"{kind}{place}"), advice="This part is still to be written.", kind=kind)
+        case PermissionError() if error.errno:
+            advice = "A check can reach no network, no other program and no file outside its own folder."
+            return Failure(got=tidy(f"{kind}{place}{code}\n{said}"), advice=advice, kind=kind)
         case ScriptError():
             said = said.partition("\n")[0]  # the rest is about going live, which checks never do
         case AssertionError() if not said and not place:

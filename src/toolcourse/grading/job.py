@@ -8,10 +8,14 @@ from typing import Self
 
 @dataclass(frozen=True)
 class Job:
+    """It names the answer and does not hold it: the warm parent must never see what a later child could read."""
+
     check_files: list[str]
     imports: list[str]  # what the stub imports, which a warm parent loads once
-    folder: str  # made for this job and removed after it
+    folder: str  # made for this job, in its runner's own folder, and removed after it
     filename: str
+    confine: bool
+    user: str | None
 
     @property
     def checks(self) -> list[Path]:
@@ -36,9 +40,14 @@ class Job:
         """Where the code was when it had to be stopped."""
         return Path(self.folder, "stack")
 
+    @property
+    def trouble(self) -> Path:
+        """Why the process could not be set up, which is no fault of the answer."""
+        return Path(self.folder, "trouble")
+
     def to_line(self) -> str:
         return json.dumps(asdict(self))
 
     @classmethod
-    def from_line(cls, line: str | bytes) -> Self:
+    def from_line(cls, line: str) -> Self:
         return cls(**json.loads(line))

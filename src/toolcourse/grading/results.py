@@ -1,5 +1,6 @@
 """The result of grading, which the terminal, notebooks, the browser and batches all share."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Self
@@ -112,6 +113,32 @@ def dump_checks(checks: Iterable[CheckResult]) -> list[dict[str, Any]]:
 
 
 def load_checks(data: Iterable[dict[str, Any]]) -> list[CheckResult]:
+    """The reverse of `dump_checks`. An answer's process wrote the data, so its text is made safe to show."""
     return [
-        CheckResult(d["name"], d["step"], Failure(**d["failure"]) if d["failure"] else None) for d in data
+        CheckResult(
+            each["name"],
+            each["step"],
+            Failure(**{key: printable(text) for key, text in each["failure"].items()})
+            if each["failure"]
+            else None,
+        )
+        for each in data
+    ]
+
+
+def printable(text: str, longest: int = 2000) -> str:
+    """Short, and free of characters that a terminal would obey or a file could not hold."""
+    cut = text if len(text) <= longest else text[:longest] + "..."
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", cut)
+
+
+def completed(
+    plan: Sequence[tuple[str, int]], reported: Sequence[CheckResult], unfinished: Failure
+) -> list[CheckResult]:
+    """A result for each planned check, by name and step: the one reported in its turn, or else `unfinished`."""
+    return [
+        reported[i]
+        if i < len(reported) and (reported[i].name, reported[i].step) == (name, step)
+        else CheckResult(name, step, unfinished)
+        for i, (name, step) in enumerate(plan)
     ]

@@ -2,55 +2,39 @@
 
 import ast
 import contextlib
-import json
 import os
-import subprocess
-import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
-from typing import IO, Self, cast
+from typing import Self
 
 from toolcourse.catalog import Exercise
 from toolcourse.errors import CourseError
 from toolcourse.grading import limits
+from toolcourse.grading.confinement import obstacle
 from toolcourse.grading.job import Job
-from toolcourse.grading.results import ExerciseResult, Failure, load_checks
-
-# All that the worker inherits. Keys, tracing, proxies and pytest settings stay out by not being named.
-INHERITED = (
-    "PATH",
-    "SYSTEMROOT",
-    "WINDIR",
-    "COMSPEC",
-    "PATHEXT",
-    "LD_LIBRARY_PATH",
-    "PYTHONPATH",
-    "PYTHONHOME",
-)
-FIXED = {
-    "COURSE_OFFLINE": "1",
-    "PYTHONHASHSEED": "0",
-    "PYTHONUTF8": "1",
-    "OPENBLAS_NUM_THREADS": "1",  # a parent that forks must have no threads
-    "USER": "student",
-}
-
-
-def start_method() -> str:
-    """Fork on Linux. Windows cannot, and macOS's system libraries are not safe across a fork."""
-    method = os.environ.get("COURSE_START_METHOD") or ("fork" if sys.platform == "linux" else "spawn")
-    if method not in ("fork", "spawn") or (method == "fork" and not hasattr(os, "fork")):
-        raise CourseError(f"COURSE_START_METHOD={method} is not available here. Use spawn, or unset it.")
-    return method
+from toolcourse.grading.results import ExerciseResult, Failure
+from toolcourse.grading.supervisor import supervise
+from toolcourse.grading.workers import Worker, start_method
 
 
 class Runner:
-    """Keeps one worker warm for as long as it is open. Use one runner in each thread."""
+    """Keeps a worker warm for as long as it is open. Use one runner in each thread.
 
-    def __init__(self) -> None:
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (closed in `close`)
-        self._start()
+    Answers are confined wherever the system allows, so that the terminal and a batch give the same score.
+    `confine=True` insists on it. `user`, for root, names an account for answers to run as.
+    """
+
+    def __init__(self, *, confine: bool | None = None, user: str | None = None) -> None:
+        if confine and obstacle():
+            raise CourseError(f"Answers cannot be confined here: {obstacle()}.")
+        self.confined = obstacle() is None if confine is None else confine
+        self.method = start_method()
+        self._user = user
+        self._cleanup = contextlib.ExitStack()
+        self._jobs = self._cleanup.enter_context(_temporary_folder())
+        self._worker = Worker(self.method)
 
     def __enter__(self) -> Self:
         return self
@@ -71,63 +55,51 @@ class Runner:
         """Run the exercise's checks, and any extra check files, against this source."""
         if len(source) > limits.SOURCE_BYTES:
             return ExerciseResult.not_run(exercise, Failure(advice=limits.TOO_LONG, kind="limit"))
-        check_files = [str(path) for path in (exercise.root / exercise.checks, *extra_checks)]
-        with tempfile.TemporaryDirectory(prefix="course-", ignore_cleanup_errors=True) as folder:
-            job = Job(check_files, _imports(exercise), os.path.realpath(folder), exercise.stub.name)
+        checks = [str(path) for path in (exercise.root / exercise.checks, *extra_checks)]
+        with _temporary_folder(self._jobs) as folder, self._next_worker() as worker:
+            imports = _imports(exercise.stub_source)
+            job = Job(checks, imports, folder, exercise.stub.name, self.confined, self._user)
             job.scratch.mkdir()
             job.answer.write_bytes(source)
             job.events.touch()
-            reply = json.loads(self._ask(job))
-        if "error" in reply:
-            raise CourseError(reply["error"])
-        return ExerciseResult.of(exercise, load_checks(reply["checks"]))
+            started = worker.start(job)
+            return ExerciseResult.of(exercise, supervise(started["pid"], job, started["plan"]))
 
     def close(self) -> None:
-        self._stop()
-        self._errors.close()
+        self._worker.stop()
+        self._cleanup.close()
 
-    def _start(self) -> None:
-        self._worker = subprocess.Popen(
-            [sys.executable, "-P", "-m", "toolcourse.grading.worker", start_method()],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._errors,
-            env={name: os.environ[name] for name in INHERITED if name in os.environ} | FIXED,
-            text=True,
-            start_new_session=True,  # Ctrl-C is for the caller, which then closes the runner
-        )
-
-    def _stop(self) -> None:
-        import psutil
-
-        with contextlib.suppress(psutil.Error):
-            for child in psutil.Process(self._worker.pid).children(recursive=True):
-                with contextlib.suppress(psutil.Error):
-                    child.kill()
-        self._worker.kill()
-        with contextlib.suppress(OSError), self._worker:
-            pass  # closes its pipes and waits for it
-
-    def _ask(self, job: Job) -> str:
-        if self._worker.poll() is not None:
-            self._stop()
-            self._start()
-        with contextlib.suppress(OSError):
-            print(job.to_line(), file=self._worker.stdin, flush=True)
-            if line := cast(IO[str], self._worker.stdout).readline():
-                return line
-        self._stop()
-        self._errors.seek(0)
-        said = self._errors.read().decode(errors="replace")[-1500:]
-        raise CourseError(
-            f"The grader stopped while it ran {job.filename}. Try `course doctor`.\n{said}".strip()
-        )
+    @contextlib.contextmanager
+    def _next_worker(self) -> Iterator[Worker]:
+        if not self._worker.alive:
+            self._worker.stop()
+            self._worker = Worker(self.method)
+        worker, reusable = self._worker, False
+        if self.method == "spawn":  # each serves one job, so the next warms up meanwhile
+            self._worker = Worker(self.method)
+        try:
+            yield worker
+            reusable = self.method == "fork"
+        finally:
+            if not reusable:  # after an interruption too: its reply could be taken for the next job's
+                worker.stop()
 
 
-def _imports(exercise: Exercise) -> list[str]:
-    """What the stub imports, as `module` or `module:name`. Never the answer's list: that is not trusted."""
+@contextlib.contextmanager
+def _temporary_folder(parent: str | None = None) -> Iterator[str]:
+    folder = tempfile.TemporaryDirectory(prefix="course-", dir=parent, ignore_cleanup_errors=True)
+    try:
+        yield os.path.realpath(folder.name)
+    finally:
+        with contextlib.suppress(RecursionError):  # an answer can nest folders too deeply to remove
+            folder.cleanup()
+
+
+@cache
+def _imports(stub: str) -> list[str]:
+    """What a stub imports, as `module` or `module:name`. Never the answer's list: that is not trusted."""
     found = []
-    for node in ast.parse(exercise.stub_source).body:
+    for node in ast.parse(stub).body:
         if isinstance(node, ast.Import):
             found += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):

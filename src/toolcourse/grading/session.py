@@ -4,6 +4,7 @@ Nothing here starts a process, so a browser can use it as it is.
 """
 
 import contextlib
+import linecache
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -64,6 +65,7 @@ class CheckSession:
     def _collect(self, path: Path) -> list[pytest.Item]:
         # Two folders may each have a check file of this name, so the node id is the whole path.
         module = pytest.Module.from_parent(self._session, path=path, nodeid=path.as_posix())
+        linecache.getlines(str(path))  # a confined process can no longer read it
         try:
             items = [node for node in module.collect() if isinstance(node, pytest.Item)]
         except Exception as error:

@@ -11,40 +11,39 @@ from collections.abc import Sequence
 
 import psutil
 
+from toolcourse.errors import CourseError
 from toolcourse.grading import limits
 from toolcourse.grading.job import Job
-from toolcourse.grading.results import CheckResult, Failure, load_checks
+from toolcourse.grading.results import CheckResult, Failure, completed, load_checks
 
-TICK = 0.002
-TICKS_PER_LOOK = 25
+TICK = 0.001
+TICKS_PER_LOOK = 50
+ENDED = Failure(
+    advice="The process ended before the checks had finished. Does the code exit, or crash Python?",
+    kind="exit",
+)
 
 
-def supervise(process: psutil.Process, job: Job, plan: Sequence[tuple[str, int]]) -> list[CheckResult]:
+def supervise(pid: int, job: Job, plan: Sequence[tuple[str, int]]) -> list[CheckResult]:
     """The result of each planned check. One that was not reported as passed has failed."""
-    try:
-        limit = _wait(process, job, len(plan))
-        place = _where(process, job) if limit else ""
-    finally:
-        _kill(process)
-    if limit:
-        unfinished = Failure(got=place, advice=limit, kind="limit")
-    else:
-        advice = "The process ended before the checks had finished. Does the code exit, or crash Python?"
-        unfinished = Failure(advice=advice, kind="exit")
-    reported = _reported(job)
-    return [
-        reported[i]
-        if i < len(reported) and (reported[i].name, reported[i].step) == (name, step)
-        else CheckResult(name, step, unfinished)
-        for i, (name, step) in enumerate(plan)
-    ]
+    unfinished = ENDED
+    with contextlib.suppress(psutil.NoSuchProcess):
+        process = psutil.Process(pid)
+        try:
+            if limit := _wait(process, job, len(plan)):
+                unfinished = Failure(got=_where(process, job), advice=limit, kind="limit")
+        finally:
+            _kill(process)
+    if job.trouble.exists() and (trouble := job.trouble.read_text(encoding="utf-8")):
+        raise CourseError(f"The grader could not set up a process for {job.filename}. {trouble}")
+    return completed(plan, _reported(job), unfinished)
 
 
 def _wait(process: psutil.Process, job: Job, checks: int) -> str | None:
     """Wait until every check has reported or the process is gone; or else return the limit that it broke."""
     with contextlib.suppress(psutil.NoSuchProcess), job.events.open("rb") as events:
         cpu_before = cpu = sum(process.cpu_times()[:2])
-        memory_before = _memory(process)
+        memory_before = process.memory_info().rss
         waited = stalled = 0.0  # counted in ticks, so that a suspended laptop runs up no time
         while process.status() != psutil.STATUS_ZOMBIE:
             for _ in range(TICKS_PER_LOOK):
@@ -55,7 +54,7 @@ def _wait(process: psutil.Process, job: Job, checks: int) -> str | None:
             last, cpu = cpu, sum(process.cpu_times()[:2])
             if cpu - cpu_before > limits.CPU_SECONDS:
                 return limits.TOO_SLOW
-            if _memory(process) - memory_before > limits.MEMORY_MB * 2**20:
+            if process.memory_info().rss - memory_before > limits.MEMORY_MB * 2**20:
                 return limits.TOO_BIG
             if cpu == last and _waiting_for_a_core(process):
                 continue
@@ -64,11 +63,6 @@ def _wait(process: psutil.Process, job: Job, checks: int) -> str | None:
             if stalled > limits.STALL_SECONDS or waited > limits.WALL_SECONDS:
                 return limits.STALLED
     return None
-
-
-def _memory(process: psutil.Process) -> int:
-    """Resident memory, where the system will not enforce the limit. Linux does, through an rlimit."""
-    return 0 if sys.platform == "linux" else int(process.memory_info().rss)
 
 
 def _waiting_for_a_core(process: psutil.Process) -> bool:
@@ -86,13 +80,11 @@ def _where(process: psutil.Process, job: Job) -> str:
         return ""
     with contextlib.suppress(psutil.Error, OSError):
         process.send_signal(signal.SIGUSR1)
-        for _ in range(250):
-            if process.status() == psutil.STATUS_ZOMBIE:
-                break
+        for _ in range(200):
             time.sleep(TICK)
-        stack = job.stack.read_text(encoding="utf-8", errors="replace")
-        if found := re.search(rf'{re.escape(job.filename)}", line (\d+)', stack):
-            return f"stopped at {job.filename}:{found[1]}"
+            stack = job.stack.read_text(encoding="utf-8", errors="replace")
+            if found := re.search(rf'{re.escape(job.filename)}", line (\d+) ', stack):
+                return f"stopped at {job.filename}:{found[1]}"
     return ""
 
 
@@ -110,7 +102,9 @@ def _kill(process: psutil.Process) -> None:
 
 def _reported(job: Job) -> list[CheckResult]:
     results: list[CheckResult] = []
-    with contextlib.suppress(ValueError, TypeError, LookupError, RecursionError):  # a line cut short ends it
+    with contextlib.suppress(
+        ValueError, TypeError, LookupError, AttributeError, RecursionError
+    ):  # a line cut short ends it
         for line in job.events.read_bytes().splitlines():
             results += load_checks(json.loads(line))
     return results

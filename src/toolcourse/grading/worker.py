@@ -1,92 +1,66 @@
-"""The grader's own process. It reads a job from each line of its input, and writes a line of results.
+"""The grader's own process. For each job on its input it starts the answer, and writes back its pid.
 
 With `fork` it is the warm parent: it loads LangChain and collects checks once, then forks for each job.
-With `spawn` it starts a new interpreter for each job, one job ahead so that it is warm when wanted.
+With `spawn` it serves one job, by becoming the answer's process itself.
 """
 
 import contextlib
 import gc
 import json
 import os
-import subprocess
+import signal
 import sys
-from collections.abc import Iterator
-from typing import IO, TYPE_CHECKING, Any, cast
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import psutil
+gc.disable()  # the imports below make much that lives for good, and little garbage
 
-from toolcourse.grading.job import Job
-from toolcourse.grading.results import dump_checks
-from toolcourse.grading.supervisor import supervise
+from toolcourse.grading.child import run_job  # noqa: E402
+from toolcourse.grading.job import Job  # noqa: E402
+from toolcourse.grading.session import CheckSession, with_session  # noqa: E402
+from toolcourse.grading.warmup import prepare, warm_up  # noqa: E402
 
 if TYPE_CHECKING:
-    from toolcourse.grading.session import CheckSession
+    from toolcourse.grading.sandbox import Sandbox
 
 
-def jobs() -> Iterator[Job]:
-    for line in iter(sys.stdin.readline, ""):
-        yield Job.from_line(line)
+def serve(session: CheckSession, *, fork: bool) -> None:
+    warm_up()
+    children: list[int] = []
+    try:
+        for line in iter(sys.stdin.readline, ""):
+            job = Job.from_line(line)
+            prepared = prepare(session, job)
+            if "error" in prepared:
+                _reply(prepared)
+                continue
+            sandbox = _sandbox(Path(job.folder).parent) if job.confine else None
+            gc.freeze()  # or the child's collector would touch, and so copy, every page of the parent
+            if not fork:
+                _reply({**prepared, "pid": os.getpid()})
+                run_job(session, job, sandbox)
+            if (pid := os.fork()) == 0:
+                run_job(session, job, sandbox)
+            _reply({**prepared, "pid": pid})
+            # Earlier children only: the runner is watching this one, so its pid must not be reused yet.
+            children = [*(each for each in children if os.waitpid(each, os.WNOHANG)[0] == 0), pid]
+    finally:  # the runner has gone, perhaps killed
+        for pid in children:
+            with contextlib.suppress(OSError):
+                os.killpg(pid, signal.SIGKILL)
 
 
-def reply(message: dict[str, Any]) -> None:
+@cache
+def _sandbox(jobs: Path) -> "Sandbox":
+    from toolcourse.grading.sandbox import Sandbox
+
+    return Sandbox(jobs)
+
+
+def _reply(message: dict[str, Any]) -> None:
     print(json.dumps(message), flush=True)
 
 
-def serve_by_forking(session: "CheckSession") -> None:
-    from toolcourse.grading.child import run_job
-    from toolcourse.grading.warmup import prepare, warm_up
-
-    warm_up()
-    for job in jobs():
-        prepared = prepare(session, job)
-        if "error" in prepared:
-            reply(prepared)
-            continue
-        gc.freeze()  # or the child's collector would touch, and so copy, every page of the parent
-        if (pid := os.fork()) == 0:
-            gc.enable()
-            run_job(session, job)
-        reply({"checks": dump_checks(supervise(psutil.Process(pid), job, prepared["plan"]))})
-        os.waitpid(pid, 0)
-
-
-def serve_by_spawning() -> None:
-    def start() -> subprocess.Popen[str]:
-        command = [sys.executable, "-P", "-m", "toolcourse.grading.child"]
-        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-
-    spare = start()
-    try:
-        for job in jobs():
-            with spare as child:
-                spare = start()
-                reply(_run_in(child, job))
-    finally:
-        spare.kill()
-        spare.wait()
-
-
-def _run_in(child: subprocess.Popen[str], job: Job) -> dict[str, Any]:
-    print(job.to_line(), file=child.stdin, flush=True)
-    prepared: dict[str, Any] = json.loads(cast(IO[str], child.stdout).readline())
-    if "error" in prepared:
-        return prepared
-    process = psutil.Process(prepared["pid"])  # on Windows `child` is only the environment's launcher
-    print("go", file=child.stdin, flush=True)
-    return {"checks": dump_checks(supervise(process, job, prepared["plan"]))}
-
-
-def main(method: str) -> None:
-    with contextlib.suppress(BrokenPipeError):  # the runner has gone
-        if method == "spawn":
-            serve_by_spawning()
-        else:
-            gc.disable()  # imports make much that lives for good, and little garbage
-            from toolcourse.grading.session import with_session
-
-            with_session(serve_by_forking)
-    os._exit(0)  # tearing LangChain down takes longer than grading an exercise
-
-
 if __name__ == "__main__":
-    main(sys.argv[1])
+    with_session(lambda session: serve(session, fork=sys.argv[1] == "fork"))

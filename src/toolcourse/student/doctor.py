@@ -11,7 +11,7 @@ from packaging.requirements import Requirement
 
 from toolcourse import catalog
 from toolcourse.errors import CourseError
-from toolcourse.grading.runner import Runner, start_method
+from toolcourse.grading.runner import Runner
 from toolcourse.student.screen import console
 from toolcourse.student.workspace import Workspace
 
@@ -87,7 +87,7 @@ def _grader(runner: Runner) -> str:
     result = runner.grade(exercise, b"")
     if not all(check.failure and check.failure.kind == "missing" for check in result.checks):
         raise CourseError(f"An empty answer to {exercise.id} gave an unexpected result: {result.to_json()}")
-    return f"works, by {start_method()}"
+    return f"works, by {runner.method}, {'confined' if runner.confined else 'not confined'}"
 
 
 def _model() -> str:
