@@ -1,0 +1,134 @@
+"""A stand-in for Open-Meteo, which needs no key. The places are real; the weather is sample data.
+
+    GET GEOCODING_URL  name, count, language
+        A Chinese name is found only with language=zh. With no match, the reply has no "results" key.
+    GET FORECAST_URL   latitude, longitude, daily, timezone, and forecast_days or start_date with end_date
+        The forecast covers `today` and the 15 days after it.
+
+Documentation: https://open-meteo.com/en/docs and https://open-meteo.com/en/docs/geocoding-api
+"""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+
+import httpx
+
+from toolcourse.kit import rail
+from toolcourse.kit.standins.service import Refusal, Service, parsed
+
+GEOCODING_URL = "https://geocoding-api.open-meteo.com/v1/search"
+FORECAST_URL = "https://api.open-meteo.com/v1/forecast"
+
+PLACES = {
+    "Beijing": (39.91, 116.40),
+    "Chengdu": (30.67, 104.07),
+    "Hangzhou": (30.29, 120.16),
+    "Nanjing": (32.06, 118.78),
+    "Shanghai": (31.22, 121.46),
+    "Suzhou": (31.30, 120.60),
+    "Xi'an": (34.26, 108.93),
+}
+UNITS = {
+    "weather_code": "wmo code",
+    "temperature_2m_max": "°C",
+    "temperature_2m_min": "°C",
+    "precipitation_probability_max": "%",
+    "precipitation_sum": "mm",
+}
+# The WMO code, the chance of rain and its amount: clear, partly cloudy, slight rain, overcast, moderate rain.
+SKIES = [(0, 0, 0.0), (2, 10, 0.0), (61, 70, 3.2), (3, 25, 0.0), (63, 90, 11.5)]
+DAYS_AHEAD, DAYS_BACK = 16, 92
+
+
+@dataclass(kw_only=True)
+class WeatherService(Service):
+    today: date = rail.TODAY
+
+    def answer(self, request: httpx.Request) -> dict[str, Any]:
+        if request.url.path == "/v1/search":
+            return _places(request.url.params)
+        if request.url.path == "/v1/forecast":
+            return self._forecast(request.url.params)
+        raise Refusal(404, "Not Found")
+
+    def error_body(self, refusal: Refusal) -> dict[str, Any]:
+        return {"error": True, "reason": refusal.message}
+
+    def over_quota(self) -> httpx.Response:
+        reason = "Minutely API request limit exceeded. Please try again in one minute."
+        return self.refuse(Refusal(429, reason))
+
+    def _forecast(self, params: httpx.QueryParams) -> dict[str, Any]:
+        latitude, longitude = _degrees(params, "latitude", 90), _degrees(params, "longitude", 180)
+        reply: dict[str, Any] = {"latitude": latitude, "longitude": longitude, "generationtime_ms": 0.1}
+        zone = params.get("timezone", "GMT")
+        reply["timezone"] = "Asia/Shanghai" if zone == "auto" else zone
+        wanted = [name for names in params.get_list("daily") for name in names.split(",")]
+        if unknown := [name for name in wanted if name not in UNITS]:
+            reason = f"Cannot initialize ForecastVariableDaily from invalid String value {unknown[0]}"
+            raise Refusal(400, reason)
+        days = self._days(params)
+        if wanted:
+            weather = [_weather(latitude, longitude, day) for day in days]
+            reply["daily_units"] = {"time": "iso8601"} | {name: UNITS[name] for name in wanted}
+            columns = {name: [each[name] for each in weather] for name in wanted}
+            reply["daily"] = {"time": [day.isoformat() for day in days], **columns}
+        return reply
+
+    def _days(self, params: httpx.QueryParams) -> list[date]:
+        if "start_date" in params or "end_date" in params:
+            first, last = self._day(params, "start_date"), self._day(params, "end_date")
+            if last < first:
+                raise Refusal(400, "End-date must be larger or equals than start-date")
+            count = (last - first).days + 1
+        else:
+            given = params.get("forecast_days", "7")
+            invalid = Refusal(400, f"Forecast days is invalid. Allowed range 0 to 16. Given {given}.")
+            first, count = self.today, parsed(int, given, invalid)
+            if not 0 <= count <= DAYS_AHEAD:
+                raise invalid
+        return [first + timedelta(days=n) for n in range(count)]
+
+    def _day(self, params: httpx.QueryParams, name: str) -> date:
+        if name not in params:
+            raise Refusal(400, "Both 'start_date' and 'end_date' must be set in the url")
+        invalid = Refusal(400, "Invalid date format. Make sure to use 'YYYY-MM-DD'")
+        day = parsed(date.fromisoformat, params[name], invalid)
+        first, last = self.today - timedelta(days=DAYS_BACK), self.today + timedelta(days=DAYS_AHEAD - 1)
+        if not first <= day <= last:
+            raise Refusal(400, f"Parameter '{name}' is out of allowed range from {first} to {last}")
+        return day
+
+
+def _places(params: httpx.QueryParams) -> dict[str, Any]:
+    wanted, chinese = params.get("name", "").strip().casefold(), params.get("language") == "zh"
+    count = parsed(int, params.get("count", 10), Refusal(400, "Parameter count must be between 1 and 100."))
+    found = []
+    for english, (latitude, longitude) in PLACES.items():
+        name = rail.CHINESE_NAMES[english] if chinese else english
+        # Two characters must match a whole name. Three or more may be its beginning.
+        if wanted == name.casefold() or (len(wanted) >= 3 and english.casefold().startswith(wanted)):
+            where = {"country_code": "CN", "country": "中国" if chinese else "China"}
+            found.append(
+                {"name": name, "latitude": latitude, "longitude": longitude, "timezone": "Asia/Shanghai"}
+                | where
+            )
+    return ({"results": found[:count]} if found else {}) | {"generationtime_ms": 0.1}
+
+
+def _degrees(params: httpx.QueryParams, name: str, limit: int) -> float:
+    given = params.get(name)
+    invalid = Refusal(400, f"{name.title()} must be in range of -{limit} to {limit}°. Given: {given}.")
+    degrees = parsed(float, given, invalid)
+    if not -limit <= degrees <= limit:
+        raise invalid
+    return degrees
+
+
+def _weather(latitude: float, longitude: float, day: date) -> dict[str, float]:
+    """Invented weather, the same for a place and a day on every run, and cooler towards the poles."""
+    turn = day.toordinal() + round(longitude)
+    code, chance, rain = SKIES[turn % len(SKIES)]
+    high = round(38 - 0.7 * abs(latitude) + turn % 3 - chance / 30, 1)
+    return dict(zip(UNITS, (code, high, round(high - 8, 1), chance, rain), strict=True))
