@@ -58,7 +58,7 @@ def mutants(solution: str) -> Iterator[Mutant]:
 
 
 def _slots(parent: ast.AST) -> Iterator[tuple[ast.AST, str, int | None, ast.AST]]:
-    """Every node, with the place where it hangs. Return annotations and the words of f-strings are left out."""
+    """Every node, with the place where it hangs. Return annotations and f-strings' words are left out."""
     for field, value in ast.iter_fields(parent):
         for index, node in enumerate(value) if isinstance(value, list) else [(None, value)]:
             words = isinstance(parent, ast.JoinedStr) and isinstance(node, ast.Constant)

@@ -46,9 +46,7 @@ def main() -> None:
             Counter(),
         )
     caught, wrong = total["caught"], total["caught"] + total["missed"]
-    print(
-        f"\n{total.total()} mutants: {caught} caught, {total['missed']} missed, {total['still right']} still right."
-    )
+    print(f"\n{total.total()} mutants: {dict(total)}")
     print(f"Caught: {caught / wrong:.1%} of the wrong ones, and {caught / total.total():.1%} of all.")
     sys.exit(caught < 0.95 * wrong)
 

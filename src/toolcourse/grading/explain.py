@@ -13,6 +13,7 @@ from toolcourse.grading.results import Failure, printable
 from toolcourse.grading.streams import InputRequested, OutputFlood
 from toolcourse.kit.checks import Mismatch
 from toolcourse.kit.script import ScriptError
+from toolcourse.mistakes import recognise
 
 LONGEST = 600
 NOISE = re.compile(r"\n\s*For (further information|troubleshooting),? visit.*| at 0x[0-9a-fA-F]+")
@@ -24,6 +25,13 @@ class MissingName(AttributeError):
 
 def explain(error: BaseException, filename: str) -> Failure:
     """Explain a check's error. `filename` is the name under which the answer was compiled."""
+    failure = _describe(error, filename)
+    if known := recognise(failure.got):
+        return replace(failure, advice=f"{failure.advice}\n{known.explanation}".strip())
+    return failure
+
+
+def _describe(error: BaseException, filename: str) -> Failure:
     if not isinstance(error, Mismatch):
         return _explain_error(error, filename)
     if isinstance(error.got, str):

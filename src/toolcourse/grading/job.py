@@ -8,7 +8,7 @@ from typing import Self
 
 @dataclass(frozen=True)
 class Job:
-    """It names the answer and does not hold it: the warm parent must never see what a later child could read."""
+    """It only names the answer: whatever the warm parent sees, a later child could read."""
 
     check_files: list[str]
     imports: list[str]  # what the stub imports, which a warm parent loads once

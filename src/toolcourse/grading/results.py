@@ -135,7 +135,7 @@ def printable(text: str, longest: int = 2000) -> str:
 def completed(
     plan: Sequence[tuple[str, int]], reported: Sequence[CheckResult], unfinished: Failure
 ) -> list[CheckResult]:
-    """A result for each planned check, by name and step: the one reported in its turn, or else `unfinished`."""
+    """A result for each planned check, by name and step: the one reported in its turn, or `unfinished`."""
     return [
         reported[i]
         if i < len(reported) and (reported[i].name, reported[i].step) == (name, step)

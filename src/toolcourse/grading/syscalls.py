@@ -26,7 +26,7 @@ ALLOWED = """
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage getrlimit
     getpid getppid gettid getuid geteuid getgid getegid getgroups getcpu getrandom uname sysinfo
 """
-# Landlock does not guard a file's mode, owner or times. Copying a file sets them, so they succeed and do nothing.
+# Landlock does not guard a file's mode, owner or times. Copying sets them, so these succeed and do nothing.
 IGNORED = "chmod fchmod fchmodat chown fchown lchown fchownat utimensat"
 # These get a PermissionError that the feedback can explain. Other calls look absent, so that libc falls back.
 REFUSED = "socket connect bind fork vfork execve execveat kill tkill tgkill ptrace truncate link linkat"

@@ -11,6 +11,7 @@ from toolcourse.errors import CourseError
 from toolcourse.grading.job import Job
 from toolcourse.grading.session import CheckSession, step_of
 from toolcourse.kit.checks import ainvoke, in_agent, spec
+from toolcourse.mistakes import recognise
 
 
 def warm_up() -> None:
@@ -23,6 +24,7 @@ def warm_up() -> None:
         """
         return text
 
+    recognise("")  # reads the error index and compiles its patterns
     spec(echo)
     ainvoke(echo, text="warm")
     in_agent(echo, {"text": "warm"})
