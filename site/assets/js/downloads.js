@@ -1,0 +1,46 @@
+// Fetch the runtime's large files once. Their addresses change with their content, so they never go stale.
+
+import { address } from "./page.js";
+
+/** Resolves to a map from each file's full address to its response. `sizes` maps site paths to bytes. */
+export async function fetchKept(sizes, onProgress) {
+  // There is no cache over plain HTTP, or in some private windows.
+  const cache = await self.caches?.open(`toolcourse:${address("")}`).catch(() => null);
+  const total = Object.values(sizes).reduce((sum, size) => sum + size);
+  let got = 0;
+  const count = (bytes) => onProgress((got += bytes), total);
+
+  const files = new Map(
+    await Promise.all(
+      Object.entries(sizes).map(async ([path, size]) => {
+        const url = address(path);
+        let response = await cache?.match(url);
+        if (response) count(size);
+        else {
+          response = await fetchWhole(url, size, count);
+          await cache?.put(url, response.clone()).catch(() => {}); // the disk may be full
+        }
+        return [url, response];
+      }),
+    ),
+  );
+  for (const request of (await cache?.keys()) ?? []) {
+    if (!files.has(request.url)) await cache.delete(request);
+  }
+  return files;
+}
+
+async function fetchWhole(url, size, count) {
+  const name = url.split("/").pop();
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`);
+  const counter = new TransformStream({
+    transform(chunk, output) {
+      count(chunk.length);
+      output.enqueue(chunk);
+    },
+  });
+  const body = await new Response(response.body.pipeThrough(counter)).blob();
+  if (body.size !== size) throw new Error(`${name} arrived damaged`);
+  return new Response(body, { headers: { "Content-Type": name.endsWith(".wasm") ? "application/wasm" : "application/zip" } });
+}

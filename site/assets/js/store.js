@@ -1,0 +1,52 @@
+// The reader's work, in localStorage. Each kind of fact about each exercise has its own key and is read
+// afresh before it is changed, so that one tab cannot undo what another has done.
+
+const FORMAT = 1;
+const PREFIX = "toolcourse:";
+const unsaved = new Map(); // what the browser refused to keep, which lasts until the page is left
+const listeners = [];
+
+function stored(key) {
+  try {
+    return localStorage.getItem(PREFIX + key);
+  } catch {
+    return null; // storage is switched off
+  }
+}
+
+function parse(text) {
+  try {
+    const record = JSON.parse(text);
+    return record.format === FORMAT ? record : null;
+  } catch {
+    return null;
+  }
+}
+
+export const read = (key) => unsaved.get(key) ?? parse(stored(key)) ?? {};
+
+/** Change some fields of a record. Returns whether the browser kept it. */
+export function update(key, fields) {
+  const record = { ...read(key), ...fields, format: FORMAT };
+  try {
+    const before = stored(key);
+    // A damaged record, or one from a newer site, is set aside and not written over.
+    if (before !== null && !parse(before)) localStorage.setItem(`${PREFIX}unread:${Date.now()}:${key}`, before);
+    localStorage.setItem(PREFIX + key, JSON.stringify(record));
+    unsaved.delete(key);
+  } catch {
+    unsaved.set(key, record);
+  }
+  announce();
+  return !unsaved.has(key);
+}
+
+/** Call `listener` now, and whenever this tab or another changes anything. */
+export function watch(listener) {
+  listeners.push(listener);
+  listener();
+}
+
+const announce = () => listeners.forEach((listener) => listener());
+addEventListener("storage", announce);
+addEventListener("pageshow", ({ persisted }) => persisted && announce()); // Back revives a page as it was left

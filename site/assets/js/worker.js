@@ -1,0 +1,87 @@
+// Python, off the page's thread. The grading itself is in toolcourse.publish.site.browser.
+
+import { fetchKept } from "./downloads.js";
+import { address } from "./page.js";
+
+const BROWSER = "toolcourse.publish.site.browser";
+const SIGUSR1 = 10;
+let pyodide;
+let memoryCeiling = Infinity;
+
+// Refused more memory, Python raises MemoryError, as it does under the terminal's limit on Linux.
+let memoryUsed = 0;
+const { grow } = WebAssembly.Memory.prototype;
+WebAssembly.Memory.prototype.grow = function (pages) {
+  const wanted = this.buffer.byteLength + pages * 2 ** 16;
+  if (wanted > memoryCeiling) throw new RangeError("The answer is over its memory limit.");
+  memoryUsed = wanted;
+  return grow.call(this, pages);
+};
+
+// Python polls this for signals. One a second lets it report the line that a slow answer has reached.
+let nextSignal = Infinity;
+const signals = {
+  get 0() {
+    if (Date.now() < nextSignal) return 0;
+    nextSignal = Date.now() + 1000;
+    return SIGUSR1;
+  },
+  set 0(_) {},
+};
+
+/** Call a function of the `inpage` module, which unloads itself after each check. */
+function python(name, ...args) {
+  const module = pyodide.pyimport(`${BROWSER}.inpage`);
+  try {
+    return module[name](...args);
+  } finally {
+    module.destroy();
+  }
+}
+
+const actions = {
+  async start({ folder, course, sizes }, warm) {
+    const report = (status, fraction) => postMessage({ status, fraction });
+    const files = await fetchKept(sizes, (got, total) => {
+      report(`Loading Python: ${Math.floor((100 * got) / total)}%`, (0.7 * got) / total);
+    });
+    report("Starting Python", 0.75);
+    const direct = fetch;
+    self.fetch = async (url, options) => files.get(String(url)) ?? direct(url, options); // Pyodide asks by address
+    const { loadPyodide } = await import(address(`${folder}pyodide.mjs`));
+    pyodide = await loadPyodide({ indexURL: address(folder) });
+    for (const [path, extractDir] of [[`${folder}libraries.zip`, pyodide.FS.cwd()], [course, "/course"]]) {
+      pyodide.unpackArchive(await files.get(address(path)).arrayBuffer(), "zip", { extractDir });
+    }
+    pyodide.pyimport("sys").path.extend([pyodide.FS.cwd(), "/course/src"]);
+    pyodide.pyimport(`${BROWSER}.one_thread`).install();
+    if (warm) {
+      report("Loading LangChain", 0.85);
+      memoryCeiling = python("warm_up") + memoryUsed;
+      pyodide.setInterruptBuffer(signals);
+    }
+  },
+
+  check(id, source) {
+    nextSignal = Date.now() + 1000;
+    try {
+      return JSON.parse(python("check", id, source, (json) => postMessage({ standby: JSON.parse(json) })));
+    } finally {
+      nextSignal = Infinity;
+    }
+  },
+
+  pack(student, answers) {
+    return python("pack", student, JSON.stringify(answers)).toJs();
+  },
+};
+
+onmessage = async ({ data: { action, args } }) => {
+  try {
+    postMessage({ result: await actions[action](...args) });
+  } catch (error) {
+    const said = String(error.message ?? error);
+    const refusal = said.match(/^toolcourse\.errors\.CourseError: (.*)/ms);
+    postMessage(refusal ? { error: refusal[1].trim() } : { crash: said });
+  }
+};

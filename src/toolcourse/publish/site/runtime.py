@@ -1,0 +1,48 @@
+"""Publish a built bundle, together with the grader and the checks that run on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import toolcourse
+from toolcourse.catalog import Exercise
+from toolcourse.files import fingerprint
+from toolcourse.submission import zipped
+
+PACKAGE = Path(toolcourse.__file__).parent
+IN_THE_BROWSER = ["*.py", "grading/*.py", "kit/**/*", "publish/site/browser/**/*.py"]
+
+
+@dataclass(frozen=True)
+class Published:
+    files: dict[str, bytes | Path]
+    manifest: dict[str, Any]  # for the page's scripts. Addresses are relative to the site's root
+
+
+def publish(bundle: Path, exercises: Sequence[Exercise]) -> Published:
+    """Every address changes with its content, so a browser may keep a file for ever."""
+    folder = f"assets/{bundle.name}"
+    built = {f"{folder}/{path.relative_to(bundle).as_posix()}": path for path in bundle.rglob("*.*")}
+    course = zipped(_course(exercises))
+    course_url = f"assets/course-{fingerprint(course)[:12]}.zip"
+    sizes = {url: path.stat().st_size for url, path in built.items() if path.suffix in (".wasm", ".zip")}
+    manifest = {"folder": f"{folder}/", "course": course_url, "sizes": {**sizes, course_url: len(course)}}
+    return Published({**built, course_url: course}, manifest)
+
+
+def _course(exercises: Sequence[Exercise]) -> dict[str, bytes]:
+    """The package and its material, laid out as in a clone, so that the catalog reads them as usual."""
+    sources = (path for pattern in IN_THE_BROWSER for path in PACKAGE.glob(pattern))
+    files = {
+        f"src/toolcourse/{path.relative_to(PACKAGE).as_posix()}": path.read_bytes()
+        for path in sources
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+    for exercise in exercises:
+        files[str(exercise.stub)] = exercise.stub_source.encode()
+        lesson = [exercise.lesson.path] if exercise.lesson else []  # feedback names it
+        files |= {
+            str(p): (exercise.root / p).read_bytes() for p in (exercise.about, exercise.checks, *lesson)
+        }
+    return files
