@@ -1,0 +1,73 @@
+"""Show travellers their own orders, and nobody else's.
+
+The lesson's lookup showed any order to anyone who could guess its number. This one is made for one traveller.
+
+1. Finish `MyOrders`, a tool named `my_orders` that is built with two fields, `orders` and `passenger`. The
+   model's only argument is `order_id`: text, and validated. For an order in `orders`, return its `summary`.
+2. For an order that does not exist, return "You have no order E9.", with the number that was asked for.
+   Say exactly the same of another passenger's order, so that nobody can tell which numbers are real.
+3. `make_chat(model, lookup)` returns an async function `chat(thread_id, text)`, which runs an agent and gives
+   the text of its answer. Each thread remembers its own earlier turns. `lookup` may be an async-only tool.
+
+    mine = MyOrders(orders=rail.ORDERS, passenger="Li Wei")
+    mine.invoke({"order_id": "E1001"})  ->  "G7502 on 2027-03-15, paid."
+"""
+
+from collections.abc import Awaitable, Callable
+
+from langchain.agents import create_agent
+from langchain.chat_models import BaseChatModel
+from langchain.messages import HumanMessage
+from langchain.tools import BaseTool
+from langgraph.checkpoint.memory import InMemorySaver
+from pydantic import BaseModel, Field
+
+from toolcourse.kit import rail
+
+
+def summary(order: rail.Order) -> str:
+    return f"{order['train']} on {order['date']}, {order['status']}."
+
+
+# --- answer
+class OrderInput(BaseModel):
+    order_id: str = Field(description="The order number from the confirmation, such as E1001.")
+
+
+class MyOrders(BaseTool):
+    name: str = "my_orders"
+    description: str = "Look up the train, date and status of one of this traveller's orders."
+    args_schema: type[BaseModel] = OrderInput
+
+    orders: dict[str, dict]
+    passenger: str
+
+    def _run(self, order_id: str) -> str:
+        order = self.orders.get(order_id)
+        if order is None or order["passenger"] != self.passenger:
+            return f"You have no order {order_id}."
+        return summary(order)
+
+
+# --- stub
+# class MyOrders(BaseTool):
+#     orders: dict[str, dict]  # by order number, like rail.ORDERS
+#
+#     def _run(self) -> str:
+#         raise NotImplementedError
+#
+#
+# --- end
+def make_chat(model: BaseChatModel, lookup: BaseTool) -> Callable[[str, str], Awaitable[str]]:
+    # --- answer
+    agent = create_agent(model, [lookup], checkpointer=InMemorySaver())
+
+    async def chat(thread_id: str, text: str) -> str:
+        config = {"configurable": {"thread_id": thread_id}}
+        result = await agent.ainvoke({"messages": [HumanMessage(text)]}, config)
+        return result["messages"][-1].text
+
+    return chat
+    # --- stub
+    # raise NotImplementedError
+    # --- end

@@ -1,0 +1,78 @@
+"""Write the schema for a train search.
+
+`search` trusts whatever it is given. Leave it as it is, and put the rules in `SearchInput`.
+
+1. `kind` is "G", "D" or "any", and defaults to "any". `limit` is from 1 to 5, and defaults to 3. The model is
+   shown these rules. An argument that the schema does not have is refused.
+2. `window` is optional. It has two required parts, `earliest` and `latest`, each a whole hour from 0 to 23.
+3. `origin` and `destination` accept a station's English name in any case, or its Chinese name, and `search`
+   receives the spelling in `rail.STATIONS`. Refuse any other name with a message that lists those stations.
+4. Refuse a journey that ends where it starts. In an agent, the model must be told that they "must differ".
+
+    search.invoke({"origin": "上海", "destination": "hangzhou", "kind": "D"})  ->  "D3125"
+"""
+
+from typing import Literal
+
+from langchain.tools import tool
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+
+from toolcourse.kit import rail
+
+
+# --- answer
+class Window(BaseModel):
+    earliest: int = Field(ge=0, le=23, description="The first hour in which the train may leave.")
+    latest: int = Field(ge=0, le=23, description="The last hour in which the train may leave.")
+
+
+class SearchInput(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    origin: str = Field(description="The station to leave from, in English or Chinese.")
+    destination: str = Field(description="The station to arrive at, in English or Chinese.")
+    kind: Literal["G", "D", "any"] = "any"
+    limit: int = Field(default=3, ge=1, le=5)
+    window: Window | None = None
+
+    @field_validator("origin", "destination")
+    @classmethod
+    def known_station(cls, name: str) -> str:
+        for english, chinese in rail.CHINESE_NAMES.items():
+            if name.casefold() in (english.casefold(), chinese):
+                return english
+        raise ValueError(f"choose one of {', '.join(rail.STATIONS)}")
+
+    # Validators run in the order written, so this one sees the tidied name.
+    @field_validator("destination")
+    @classmethod
+    def goes_somewhere(cls, destination: str, info: ValidationInfo) -> str:
+        if destination == info.data.get("origin"):
+            raise ValueError("origin and destination must differ")
+        return destination
+
+
+# --- stub
+# class Window(BaseModel):
+#     pass
+#
+#
+# class SearchInput(BaseModel):
+#     origin: str
+#     destination: str
+#     kind: str = "any"
+#     limit: int = 3
+#     window: dict | None = None
+#
+#
+# --- end
+@tool(args_schema=SearchInput)
+def search(origin: str, destination: str, kind: str, limit: int, window: Window | None) -> str:
+    """Give the numbers of the direct trains between two stations, earliest first."""
+    numbers = [
+        train["number"]
+        for train in rail.trains_between(origin, destination)
+        if kind in ("any", train["number"][0])
+        and (window is None or window.earliest <= int(train["departs"][:2]) <= window.latest)
+    ]
+    return ", ".join(numbers[:limit]) or "No train matches."

@@ -1,0 +1,81 @@
+from langchain_core.tools import StructuredTool
+from pydantic import ValidationError
+
+from toolcourse.kit import ScriptedModel, call, say
+from toolcourse.kit.checks import attempt, invoke, run, spec, step
+
+ORDERS = {
+    "K7": {"passenger": "王芳", "train": "G87", "date": "2027-05-02", "status": "paid"},
+    "K8": {"passenger": "Li Wei", "train": "G1", "date": "2027-06-09", "status": "refunded"},
+}
+
+
+def lookup_for(answer, passenger):
+    called = f"MyOrders(orders=..., passenger={passenger!r})"
+    return (
+        attempt(called, lambda: answer.MyOrders(orders=ORDERS, passenger=passenger))
+        .satisfies(
+            bool, "a tool", tip="Declare `name`, `description` and both of your own fields, each with a type."
+        )
+        .value
+    )
+
+
+@step(1)
+def test_the_model_chooses_only_the_order(answer):
+    seen = spec(lookup_for(answer, "王芳"))
+    seen.part("name", lambda s: s["name"]).equals("my_orders")
+    seen.part("arguments", lambda s: list(s["parameters"]["properties"])).equals(
+        ["order_id"], tip="The passenger is a field. As an argument, a model could set it to anyone."
+    )
+
+
+@step(1)
+def test_the_argument_is_validated(answer):
+    invoke(lookup_for(answer, "王芳"), order_id=7).raises(
+        ValidationError, tip="A subclass validates its arguments only when it has an `args_schema`."
+    )
+
+
+@step(1)
+def test_each_instance_finds_its_passengers_order(answer):
+    hers, his = lookup_for(answer, "王芳"), lookup_for(answer, "Li Wei")
+    tip = "Look in `self.orders`, which is not always rail.ORDERS."
+    invoke(hers, order_id="K7").equals("G87 on 2027-05-02, paid.", tip=tip)
+    invoke(his, order_id="K8").equals("G1 on 2027-06-09, refunded.", tip=tip)
+
+
+@step(2)
+def test_other_orders_look_like_missing_ones(answer):
+    hers = lookup_for(answer, "王芳")
+    invoke(hers, order_id="K99").equals("You have no order K99.")
+    invoke(hers, order_id="K8").equals(
+        "You have no order K8.", tip="K8 is Li Wei's, and this tool was made for 王芳."
+    )
+
+
+async def find_order():
+    return "K7 is paid."
+
+
+def recite(seen):
+    """A model that answers with what it remembers being told."""
+    return say(" | ".join(m.text for m in seen.messages if m.type in ("human", "tool")))
+
+
+@step(3)
+def test_each_thread_remembers_its_own_turns(answer):
+    lookup = StructuredTool(name="find", description="Find the order.", args_schema={}, coroutine=find_order)
+    model = ScriptedModel({"My order?": [call("find"), recite], "": [recite]})
+    chat = run(answer.make_chat, model, lookup).value
+
+    run(chat, "fang", "My order?").equals(
+        "My order? | K7 is paid.", tip="Run the agent with `await`, and return its last message's text."
+    )
+    run(chat, "wei", "Hello.").equals(
+        "Hello.", tip="This model recites all that it was told. Does each caller get its own `thread_id`?"
+    )
+    run(chat, "fang", "And now?").equals(
+        "My order? | K7 is paid. | And now?",
+        tip="This model recites all that it was told. Is there one checkpointer for all the turns?",
+    )
