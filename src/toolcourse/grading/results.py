@@ -26,6 +26,12 @@ class Failure:
         return "\n".join([*rows, self.advice]).strip()
 
 
+ENDED = Failure(
+    advice="The process ended before the checks had finished. Does the code exit, or crash Python?",
+    kind="exit",
+)
+
+
 @dataclass(frozen=True)
 class CheckResult:
     name: str

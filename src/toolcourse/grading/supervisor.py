@@ -14,14 +14,10 @@ import psutil
 from toolcourse.errors import CourseError
 from toolcourse.grading import limits
 from toolcourse.grading.job import Job
-from toolcourse.grading.results import CheckResult, Failure, completed, load_checks
+from toolcourse.grading.results import ENDED, CheckResult, Failure, completed, load_checks
 
 TICK = 0.001
 TICKS_PER_LOOK = 50
-ENDED = Failure(
-    advice="The process ended before the checks had finished. Does the code exit, or crash Python?",
-    kind="exit",
-)
 
 
 def supervise(pid: int, job: Job, plan: Sequence[tuple[str, int]]) -> list[CheckResult]:
