@@ -3,7 +3,8 @@
 The lesson's lookup showed any order to anyone who could guess its number. This one is made for one traveller.
 
 1. Finish `MyOrders`, a tool named `my_orders` that is built with two fields, `orders` and `passenger`. The
-   model's only argument is `order_id`: text, and validated. For an order in `orders`, return its `summary`.
+   model's only argument is `order_id`, which is text, has a description and is validated. For an order in
+   `orders`, return its `summary`.
 2. For an order that does not exist, return "You have no order E9.", with the number that was asked for.
    Say exactly the same of another passenger's order, so that nobody can tell which numbers are real.
 3. `make_chat(model, lookup)` returns an async function `chat(thread_id, text)`, which runs an agent and gives

@@ -4,9 +4,11 @@
 
 1. `kind` is "G", "D" or "any", and defaults to "any". `limit` is from 1 to 5, and defaults to 3. The model is
    shown these rules. An argument that the schema does not have is refused.
-2. `window` is optional. It has two required parts, `earliest` and `latest`, each a whole hour from 0 to 23.
+2. `window` is an optional `Window`, which has two required parts, `earliest` and `latest`. Each is a whole
+   hour from 0 to 23, with a description.
 3. `origin` and `destination` accept a station's English name in any case, or its Chinese name, and `search`
    receives the spelling in `rail.STATIONS`. Refuse any other name with a message that lists those stations.
+   The model cannot see a validator, so give both a description that mentions Chinese.
 4. Refuse a journey that ends where it starts. In an agent, the model must be told that they "must differ".
 
     search.invoke({"origin": "上海", "destination": "hangzhou", "kind": "D"})  ->  "D3125"

@@ -28,6 +28,9 @@ def test_the_model_chooses_only_the_order(answer):
     seen.part("arguments", lambda s: list(s["parameters"]["properties"])).equals(
         ["order_id"], tip="The passenger is a field. As an argument, a model could set it to anyone."
     )
+    seen.part("order_id", lambda s: s["parameters"]["properties"]["order_id"]).satisfies(
+        lambda about: about.get("description"), "a description", tip="Use `Field` in the `args_schema`."
+    )
 
 
 @step(1)

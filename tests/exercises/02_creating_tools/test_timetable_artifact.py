@@ -1,7 +1,7 @@
 from langchain.messages import AIMessage, HumanMessage, ToolMessage
 
 from toolcourse.kit import rail
-from toolcourse.kit.checks import attempt, step
+from toolcourse.kit.checks import attempt, run, step
 from toolcourse.kit.whole_call import reply_to_call
 
 OLD, NEW = rail.trains_from("Suzhou"), rail.trains_from("Chengdu")
@@ -62,6 +62,7 @@ def test_skips_other_results(answer):
 
 @step(3)
 def test_looks_only_at_the_latest_turn(answer):
+    run(answer.table_to_draw, []).equals(None, tip="The app also asks before anyone has spoken.")
     drawn_after(answer, "an answer that used no tool").equals(None)
     drawn_after(answer, "a timetable and then a new question", *result(OLD), ASKED).equals(
         None, tip="That table belongs to an earlier question."

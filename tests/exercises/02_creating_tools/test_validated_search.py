@@ -1,7 +1,7 @@
 from pydantic import ValidationError
 
 from toolcourse.kit import rail
-from toolcourse.kit.checks import in_agent, invoke, spec, step
+from toolcourse.kit.checks import attempt, in_agent, invoke, spec, step
 
 
 def search(answer, origin="Shanghai", destination="Hangzhou", **options):
@@ -37,6 +37,15 @@ def test_searches_within_a_window(answer):
 
 
 @step(2)
+def test_the_hours_are_described(answer):
+    for part in ("earliest", "latest"):
+        field = attempt(f"Window.model_fields[{part!r}]", lambda part=part: answer.Window.model_fields[part])
+        field.part("description", lambda f: f.description).satisfies(
+            bool, "a description", tip="A bare number could be an hour of leaving or of arriving."
+        )
+
+
+@step(2)
 def test_refuses_a_bad_window(answer):
     for part, other in [("earliest", "latest"), ("latest", "earliest")]:
         search(answer, window={part: 9}).raises(ValidationError, tip="Both parts are required.")
@@ -51,6 +60,15 @@ def test_understands_both_languages(answer):
     tip = "Return the name as rail.STATIONS spells it, for both fields. Beware of `.title()` on Xi'an."
     search(answer, "北京", "xi'an").equals("G87", tip=tip)
     search(answer, "NANJING", "苏州").equals("G7005", tip=tip)
+
+
+@step(3)
+def test_the_model_is_told_that_chinese_will_do(answer):
+    for name in ("origin", "destination"):
+        spec(answer.search).part(
+            f"description of {name}",
+            lambda s, name=name: s["parameters"]["properties"][name].get("description", ""),
+        ).contains("Chinese", tip="Use `Field(description=...)`.")
 
 
 @step(3)
