@@ -9,6 +9,7 @@ import httpx
 
 T = TypeVar("T")
 Fault = Literal["timeout", "unreachable", "down"]
+SAMPLE_KEY = "sample-key"  # what the stand-ins that need a key accept
 
 
 @dataclass(eq=False)

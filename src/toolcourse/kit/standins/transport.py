@@ -1,10 +1,12 @@
-"""The two ways to reach a stand-in: in-process, or over HTTP on loopback."""
+"""The ways to reach a stand-in: in-process, or over HTTP on loopback."""
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
+from unittest import mock
 from urllib.parse import urljoin
 
 import httpx
@@ -52,3 +54,12 @@ def serve(service: StandIn) -> Iterator[str]:
         finally:
             server.shutdown()
             thread.join()
+
+
+@contextmanager
+def as_proxy(service: StandIn) -> Iterator[None]:
+    """Send plain HTTP for other hosts to the stand-in while the block runs, as a proxy setting does."""
+    direct = "127.0.0.1,localhost"
+    # Clients prefer these lower-case names to the upper-case ones.
+    with serve(service) as address, mock.patch.dict(os.environ, http_proxy=address, no_proxy=direct):
+        yield

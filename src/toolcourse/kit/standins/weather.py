@@ -20,14 +20,14 @@ from toolcourse.kit.standins.service import Refusal, Service, parsed
 GEOCODING_URL = "https://geocoding-api.open-meteo.com/v1/search"
 FORECAST_URL = "https://api.open-meteo.com/v1/forecast"
 
-PLACES = {
-    "Beijing": (39.91, 116.40),
-    "Chengdu": (30.67, 104.07),
-    "Hangzhou": (30.29, 120.16),
-    "Nanjing": (32.06, 118.78),
-    "Shanghai": (31.22, 121.46),
-    "Suzhou": (31.30, 120.60),
-    "Xi'an": (34.26, 108.93),
+PLACES = {  # latitude, longitude, and the province in English and in Chinese
+    "Beijing": (39.91, 116.40, "Beijing", "北京市"),
+    "Chengdu": (30.67, 104.07, "Sichuan", "四川"),
+    "Hangzhou": (30.29, 120.16, "Zhejiang", "浙江"),
+    "Nanjing": (32.06, 118.78, "Jiangsu", "江苏"),
+    "Shanghai": (31.22, 121.46, "Shanghai", "上海市"),
+    "Suzhou": (31.30, 120.60, "Jiangsu", "江苏"),
+    "Xi'an": (34.26, 108.93, "Shaanxi", "陕西"),
 }
 UNITS = {
     "weather_code": "wmo code",
@@ -105,14 +105,20 @@ def _places(params: httpx.QueryParams) -> dict[str, Any]:
     wanted, chinese = params.get("name", "").strip().casefold(), params.get("language") == "zh"
     count = parsed(int, params.get("count", 10), Refusal(400, "Parameter count must be between 1 and 100."))
     found = []
-    for english, (latitude, longitude) in PLACES.items():
+    for english, (latitude, longitude, province, province_zh) in PLACES.items():
         name = rail.CHINESE_NAMES[english] if chinese else english
         # Two characters must match a whole name. Three or more may be its beginning.
         if wanted == name.casefold() or (len(wanted) >= 3 and english.casefold().startswith(wanted)):
-            where = {"country_code": "CN", "country": "中国" if chinese else "China"}
             found.append(
-                {"name": name, "latitude": latitude, "longitude": longitude, "timezone": "Asia/Shanghai"}
-                | where
+                {
+                    "name": name,
+                    "latitude": latitude,
+                    "longitude": longitude,
+                    "timezone": "Asia/Shanghai",
+                    "admin1": province_zh if chinese else province,
+                    "country": "中国" if chinese else "China",
+                    "country_code": "CN",
+                }
             )
     return ({"results": found[:count]} if found else {}) | {"generationtime_ms": 0.1}
 

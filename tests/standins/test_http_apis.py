@@ -1,0 +1,80 @@
+"""The stand-ins for IP location, products and news."""
+
+import pytest
+
+from toolcourse.kit.standins import SAMPLE_KEY, client_for
+from toolcourse.kit.standins.ip_location import CALLER, LOCATION_URL, LocationService
+from toolcourse.kit.standins.news import NEWS_URL, NewsService
+from toolcourse.kit.standins.products import PRODUCTS, PRODUCTS_URL, ProductService
+
+
+def locate(path):
+    response = client_for(LocationService()).get(f"{LOCATION_URL}{path}/json/")
+    assert response.status_code == 200
+    return response.json()
+
+
+def products(**params):
+    return client_for(ProductService()).get(PRODUCTS_URL, params=params)
+
+
+def news(key=SAMPLE_KEY, **params):
+    return client_for(NewsService()).get(NEWS_URL, params=params, headers={"X-Api-Key": key})
+
+
+def test_locations():
+    assert locate("/223.5.5.5")["city"] == "Hangzhou"
+    assert locate("/2402:4e00:0::0")["version"] == "IPv6"
+    assert locate("/9.9.9.9")["city"] is None
+    assert locate("")["ip"] == CALLER
+
+
+@pytest.mark.parametrize(("address", "reason"), [("192.168.0.1", "Reserved"), ("999.1.1.1", "Invalid")])
+def test_a_bad_address_is_an_error_in_a_successful_reply(address, reason):
+    body = locate(f"/{address}")
+    assert (body["error"], body["reason"]) == (True, f"{reason} IP Address")
+
+
+def test_pages_of_products_add_up_to_the_whole():
+    pages = [products(q="TRAVEL", limit=10, skip=skip).json() for skip in (0, 10, 20, 30)]
+    assert [each for page in pages for each in page["products"]] == PRODUCTS
+    assert [(page["limit"], page["total"]) for page in pages] == [(10, 24), (10, 24), (4, 24), (0, 24)]
+
+
+def test_product_options():
+    assert products(limit=0).json()["limit"] == len(PRODUCTS)
+    assert list(products(q="neck-pillow", select="price").json()["products"][0]) == ["id", "price"]
+    assert products(q="piano").json() == {"products": [], "total": 0, "skip": 0, "limit": 0}
+    assert products(skip="two").status_code == 400
+
+
+def test_news_is_paged_newest_first():
+    pages = [news(q="Hangzhou", pageSize=2, page=page).json() for page in (1, 2)]
+    days = [article["publishedAt"][:10] for page in pages for article in page["articles"]]
+    assert (days, pages[0]["totalResults"]) == (["2027-03-11", "2027-03-01", "2024-06-03"], 3)
+    assert news(q="Hangzhou piano").json() == {"status": "ok", "totalResults": 0, "articles": []}
+    assert news(key="", apiKey=SAMPLE_KEY, q="西安").json()["totalResults"] == 1
+
+
+@pytest.mark.parametrize(
+    ("params", "status", "code"),
+    [
+        ({"key": ""}, 401, "apiKeyMissing"),
+        ({"key": "other"}, 401, "apiKeyInvalid"),
+        ({}, 400, "parametersMissing"),
+        ({"q": "metro", "page": 0}, 400, "parameterInvalid"),
+    ],
+)
+def test_news_errors(params, status, code):
+    response = news(**params)
+    assert (response.status_code, response.json()["code"]) == (status, code)
+
+
+@pytest.mark.parametrize(
+    ("kind", "words"),
+    [(LocationService, "RateLimited"), (NewsService, "rateLimited"), (ProductService, "Too Many")],
+)
+def test_quota(kind, words):
+    response = client_for(kind(quota=0)).get("https://service.invalid/")
+    assert response.status_code == 429
+    assert words in response.text
