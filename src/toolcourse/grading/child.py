@@ -34,8 +34,13 @@ def run_job(session: CheckSession, job: Job, sandbox: "Sandbox | None") -> NoRet
         with job.trouble.open("w", encoding="utf-8") as trouble:  # closed before the answer could write to it
             try:
                 _move_in(job)
+                # In this order: each needs a right that the next gives up.
                 if sandbox:
-                    sandbox.enter(job.scratch)
+                    sandbox.grant(job.scratch)
+                if job.user:
+                    _become(job.user, job)
+                if sandbox:
+                    sandbox.enter()
             except Exception as error:
                 trouble.write(f"{type(error).__name__}: {error}")
                 raise
@@ -61,8 +66,6 @@ def _move_in(job: Job) -> None:
             os.setsid()
         faulthandler.register(signal.SIGUSR1, os.open(job.stack, os.O_WRONLY | os.O_CREAT))
         _set_limits()
-        if job.user:
-            _become(job.user, job)
 
 
 def _set_limits() -> None:

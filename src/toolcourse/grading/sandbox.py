@@ -38,14 +38,17 @@ class Sandbox:
         self._shared = Ruleset()
         _grant(self._shared, _readable_pieces(self._roots), listable=self._roots, writable=jobs)
 
-    def enter(self, scratch: Path) -> None:
+    def grant(self, scratch: Path) -> None:
+        """Make this job's layer."""
+        self._own = Ruleset()
+        _grant(self._own, self._roots, listable=self._roots, writable=scratch)
+
+    def enter(self) -> None:
         """Confine this process, which must have one thread, for good."""
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-        # Leaving the block closes the shared ruleset, to which an answer could otherwise add rules.
-        with self._shared, Ruleset() as own:
-            _grant(own, self._roots, listable=self._roots, writable=scratch)
-            self._shared.restrict()
-            own.restrict()
+        for layer in (self._shared, self._own):
+            with layer:  # closed, or an answer could add rules to the layer that later jobs share
+                layer.restrict()
         self._filter.load()
 
 

@@ -69,5 +69,6 @@ class Worker:
         return reply
 
     def stop(self) -> None:
-        with contextlib.suppress(OSError), self._errors, self._process:  # these close the pipes and wait
+        self._errors.close()
+        with contextlib.suppress(OSError), self._process:  # closes the pipes, and waits
             self._process.kill()

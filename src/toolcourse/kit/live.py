@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.exceptions import ModelConnectionError, ModelTimeoutError
 from langchain_core.language_models import BaseChatModel
+from pydantic import TypeAdapter
 
 from toolcourse.errors import CourseError
 
@@ -19,6 +20,7 @@ SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
 class LiveSettings:
     model: str
     base_url: str | None
+    extra_body: dict[str, Any] | None
 
 
 def load_settings() -> None:
@@ -42,7 +44,17 @@ def live_settings() -> LiveSettings | None:
     base_url = os.environ.get("COURSE_BASE_URL", "").strip() or None
     if base_url and not base_url.lower().startswith(("http://", "https://")):
         raise CourseError("COURSE_BASE_URL must start with http:// or https://.")
-    return LiveSettings(model, base_url)
+    return LiveSettings(model, base_url, _extra_body())
+
+
+def _extra_body() -> dict[str, Any] | None:
+    """Fields of the provider's own for every request, such as the one that turns thinking off."""
+    if not (text := os.environ.get("COURSE_EXTRA_BODY", "").strip()):
+        return None
+    try:
+        return TypeAdapter(dict[str, Any]).validate_json(text)
+    except ValueError:
+        raise CourseError('COURSE_EXTRA_BODY must be a JSON object, such as {"top_k": 20}.') from None
 
 
 def live_model(settings: LiveSettings, **options: Any) -> BaseChatModel:
@@ -51,6 +63,8 @@ def live_model(settings: LiveSettings, **options: Any) -> BaseChatModel:
 
     if settings.base_url:
         options["base_url"] = settings.base_url
+    if settings.extra_body:
+        options["extra_body"] = settings.extra_body
     try:
         model: BaseChatModel = init_chat_model(settings.model, callbacks=[_Explainer(settings)], **options)
     except Exception as error:

@@ -1,0 +1,39 @@
+import random
+
+import pytest
+
+from toolcourse.errors import CourseError
+from toolcourse.markers import answer_of, stub_of
+
+LINES = ["x = 1", "# a comment", "print('# --- answer')", "站 = '杭州'", "# # twice", "y = '\x0c\u2028'"]
+
+
+@pytest.mark.parametrize("seed", range(50))
+def test_each_side_gets_exactly_its_own_lines(seed):
+    choose = random.Random(seed)
+    source, stub, answer = ["start"], ["start"], ["start"]
+    for _ in range(choose.randint(0, 5)):
+        indent = " " * choose.choice([0, 4, 8])
+        shared, ours, theirs = (choose.choices(LINES, k=choose.randint(0, 3)) for _ in range(3))
+        source += [*shared, f"{indent}# --- answer", *(indent + line for line in ours)]
+        if theirs:
+            source += [f"{indent}# --- stub", *(f"{indent}# {line}" for line in theirs)]
+        source.append(f"{indent}# --- end")
+        answer += [*shared, *(indent + line for line in ours)]
+        stub += [*shared, *(indent + line for line in theirs)]
+    assert stub_of("\n".join(source)) == "\n".join(stub) + "\n"
+    assert answer_of("\n".join(source)) == "\n".join(answer) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("# --- answer\nx", "has no '# --- end'"),
+        ("x\n# --- stub", "f.py:2: '# --- stub' is out of order"),
+        ("# --- answer\n# --- answer", "f.py:2"),
+        ("# --- answer\n# --- stub\nx\n# --- end", "f.py:3: every line of a stub part must be a comment"),
+    ],
+)
+def test_bad_markers_name_their_line(source, message):
+    with pytest.raises(CourseError, match=message):
+        stub_of(source, "f.py")

@@ -1,0 +1,98 @@
+"""Going live: against a stand-in on loopback, and with --live against the configured model."""
+
+import os
+import traceback
+from unittest import mock
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from toolcourse.catalog import course_root
+from toolcourse.errors import CourseError
+from toolcourse.kit import call, chat_model, say
+from toolcourse.kit.standins import serve
+from toolcourse.kit.standins.chat import ChatService
+
+KEY = "sk-right-0123456789"
+
+
+@pytest.fixture
+def service(tmp_path, monkeypatch):
+    """A stand-in provider, with the environment pointing at it."""
+    monkeypatch.chdir(tmp_path)
+    stand_in = ChatService([say("From the server.")], api_key=KEY, model="good")
+    clean = {k: v for k, v in os.environ.items() if not k.upper().startswith(("COURSE_", "OPENAI_"))}
+    with serve(stand_in) as address, mock.patch.dict(os.environ, clean, clear=True):
+        os.environ.update(COURSE_MODEL="openai:good", COURSE_BASE_URL=f"{address}/v1", OPENAI_API_KEY=KEY)
+        os.environ["NO_PROXY"] = "127.0.0.1"
+        yield stand_in
+
+
+def ask():
+    return chat_model([say("From the script.")]).invoke("?").text
+
+
+def test_only_course_model_goes_live(service):
+    assert ask() == "From the server."
+    os.environ["COURSE_OFFLINE"] = "1"
+    assert ask() == "From the script."
+    del os.environ["COURSE_OFFLINE"], os.environ["COURSE_MODEL"]
+    assert ask() == "From the script."
+    assert len(service.log) == 1
+
+
+def test_reads_settings_as_notepad_saves_them(service, tmp_path):
+    del os.environ["COURSE_MODEL"]
+    text = 'COURSE_MODEL = "openai:good"\r\nexport COURSE_EXTRA_BODY={"enable_thinking": false}\r\n'
+    (tmp_path / ".env").write_bytes(text.encode("utf-16"))
+    with pytest.raises(CourseError, match="not UTF-8"):
+        ask()
+    (tmp_path / ".env").write_bytes(text.encode("utf-8-sig"))
+    assert ask() == "From the server."
+    assert service.log[0]["enable_thinking"] is False
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "cause"),
+    [
+        ("OPENAI_API_KEY", "sk-wrong-0123456789", "The key was refused"),
+        ("OPENAI_API_KEY", "“sk-wrong-0123456789”", "not ASCII"),
+        ("OPENAI_API_KEY", "", "set OPENAI_API_KEY"),
+        ("COURSE_MODEL", "openai:gone", "no model named by COURSE_MODEL=openai:gone"),
+        ("COURSE_MODEL", "mystery", "Write provider:model"),
+        ("COURSE_MODEL", "anthropic:any", "langchain-anthropic"),
+        ("COURSE_BASE_URL", "{address}", "Most addresses end in /v1"),
+        ("COURSE_BASE_URL", "localhost/v1", "must start with http"),
+        ("COURSE_EXTRA_BODY", "[1]", "must be a JSON object"),
+    ],
+)
+def test_a_wrong_setting_is_named_and_the_key_is_not(service, name, value, cause):
+    os.environ[name] = value.format(address=os.environ["COURSE_BASE_URL"].removesuffix("/v1"))
+    with pytest.raises(CourseError, match=cause) as caught:
+        ask()
+    assert "0123456789" not in "".join(traceback.format_exception(caught.value))
+
+
+def test_doctor_makes_one_tool_call_and_explains_a_server_that_has_gone(service, course):
+    service.script = [call("departures", station="Hangzhou")]
+    assert "openai:good is live and called departures" in course("doctor").stdout
+    assert len(service.log) == 1
+    with serve(service) as closed:
+        pass
+    result = course("doctor", COURSE_BASE_URL=f"{closed}/v1")
+    assert result.returncode == 1 and "Could not connect" in result.stdout
+
+
+@pytest.mark.live
+def test_doctor_and_the_agent_lesson_with_the_configured_model(course, monkeypatch):
+    monkeypatch.delenv("COURSE_OFFLINE")
+    result = course("doctor", cwd=course_root())
+    assert "is live and called" in result.stdout, result.stdout
+    path = course_root() / "chapters/01_tool_concepts/03_from_loop_to_agent.ipynb"
+    lesson = nbformat.read(path, as_version=4)
+    lesson.cells.append(
+        nbformat.v4.new_code_cell("print(result['messages'][-1].usage_metadata['input_tokens'])")
+    )
+    NotebookClient(lesson, timeout=600).execute(cwd=path.parent)
+    assert int(lesson.cells[-1].outputs[0].text) > 0  # the scripted model counts no tokens
