@@ -1,0 +1,66 @@
+"""Remember a traveller's usual journeys.
+
+Regulars want to say "book my commute" in any conversation. Keep their journeys in the agent's store.
+
+1. `save_journey` saves one under its label, in place of any with that label. `list_journeys` gives one line
+   for each, sorted by label, or "No saved journeys." A traveller has at most 50, and sees only their own.
+2. `forget_journey` removes one and returns "Forgot commute.", or "No journey called commute." if this
+   traveller has none with that label.
+3. Some travellers sign in with an e-mail address as their id. Make the tools work for them too, and never
+   let two different ids share journeys.
+
+    save_journey(label="commute", origin="Suzhou", destination="Shanghai")
+    list_journeys()  ->  "commute: Suzhou to Shanghai"
+"""
+
+from dataclasses import dataclass
+
+from langchain.tools import ToolRuntime, tool
+
+
+@dataclass(frozen=True)
+class Traveller:
+    id: str
+
+
+def namespace(traveller: Traveller) -> tuple[str, ...]:
+    """Where this traveller's journeys are kept."""
+    # --- answer
+    return ("journeys", traveller.id.encode().hex())  # hex has no full stops, and keeps different ids apart
+    # --- stub
+    # raise NotImplementedError
+    # --- end
+
+
+@tool
+def save_journey(label: str, origin: str, destination: str, runtime: ToolRuntime[Traveller]) -> str:
+    """Save a journey that the traveller often makes, under a label such as "commute"."""
+    # --- answer
+    runtime.store.put(namespace(runtime.context), label, {"origin": origin, "destination": destination})
+    # --- end
+    return f"Saved {label}."
+
+
+@tool
+def list_journeys(runtime: ToolRuntime[Traveller]) -> str:
+    """List the traveller's saved journeys."""
+    # --- answer
+    items = sorted(runtime.store.search(namespace(runtime.context), limit=50), key=lambda item: item.key)
+    lines = [f"{item.key}: {item.value['origin']} to {item.value['destination']}" for item in items]
+    return "\n".join(lines) or "No saved journeys."
+    # --- stub
+    # raise NotImplementedError
+    # --- end
+
+
+@tool
+def forget_journey(label: str, runtime: ToolRuntime[Traveller]) -> str:
+    """Forget one of the traveller's saved journeys."""
+    # --- answer
+    if runtime.store.get(namespace(runtime.context), label) is None:
+        return f"No journey called {label}."
+    runtime.store.delete(namespace(runtime.context), label)
+    return f"Forgot {label}."
+    # --- stub
+    # raise NotImplementedError
+    # --- end
