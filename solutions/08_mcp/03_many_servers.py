@@ -1,0 +1,45 @@
+"""Gather tools from several servers, under names that hold steady.
+
+The prompt mentions tools by name, so a name must not depend on which other servers are there today.
+
+1. `gather` returns every server's tools, in the order given, each named `<label>_<tool>` and ready to call.
+   That holds for a single server too.
+2. People choose the labels, and providers are strict about names. In the prefix, replace each character that
+   is not an ASCII letter, a digit, `_` or `-` with `_`.
+3. Leave out a server that raises when you connect, and list its label, as it was given, in `down`.
+
+    await gather({"maths": maths, "weather.cn": weather, "maps": unreachable})
+    ->  Gathered(tools=[maths_convert, weather_cn_convert], down=["maps"])
+"""
+
+import re
+from typing import NamedTuple
+
+from fastmcp import Client, FastMCP
+from fastmcp.client.group import ClientGroup
+from langchain.mcp import MCPAdapter
+from langchain.tools import BaseTool
+
+
+class Gathered(NamedTuple):
+    tools: list[BaseTool]
+    down: list[str]
+
+
+async def gather(servers: dict[str, FastMCP]) -> Gathered:
+    tools: list[BaseTool] = []
+    down: list[str] = []
+    # --- answer
+    for label, server in servers.items():
+        prefix = re.sub(r"[^A-Za-z0-9_-]", "_", label)
+        # A group of one still adds its prefix, and its failure costs no other server.
+        group = ClientGroup({prefix: Client(server)})
+        try:
+            tools += await MCPAdapter(group).list_tools()
+        except Exception:
+            down.append(label)
+    # --- stub
+    # for server in servers.values():
+    #     tools += await MCPAdapter(server).list_tools()
+    # --- end
+    return Gathered(tools, down)

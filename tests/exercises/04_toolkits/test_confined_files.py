@@ -1,0 +1,91 @@
+import pytest
+from langchain.agents import create_agent
+from langchain_community.agent_toolkits import FileManagementToolkit
+
+from toolcourse.kit import ScriptedModel, call, say, together
+from toolcourse.kit.checks import attempt, invoke, question, step, tool_messages
+
+
+@pytest.fixture
+def folder(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("files") / "notes"
+    folder.mkdir()
+    monkeypatch.chdir(folder.parent)  # so that tools with no root still touch only throwaway files
+    for name in ["行程.txt", "packing.txt", "../private.txt"]:
+        (folder / name).write_text("G7502", encoding="utf-8")
+    return folder
+
+
+def tools_for(answer, folder, *permissions):
+    called = f"file_tools(folder, set({list(permissions)}))"
+    return attempt(called, lambda: {each.name: each for each in answer.file_tools(folder, set(permissions))})
+
+
+@step(1)
+def test_grants_only_what_is_listed(answer, folder):
+    for permissions, names in [
+        (["read"], ["list_directory", "read_file"]),
+        (["read", "write"], ["list_directory", "read_file", "write_file"]),
+        (["write", "delete"], ["write_file"]),
+    ]:
+        tools_for(answer, folder, *permissions).part("tools", sorted).equals(
+            names, tip="Collect the names that GRANTS has for each permission, and keep those tools."
+        )
+
+
+@step(1)
+def test_no_permissions_means_no_tools(answer, folder):
+    for permissions in [[], ["admin"]]:
+        tools_for(answer, folder, *permissions).part("tools", sorted).equals(
+            [], tip="What does the toolkit make of an empty `selected_tools`?"
+        )
+
+
+@step(2)
+def test_stays_in_the_folder(answer, folder):
+    tools = tools_for(answer, folder, "read", "write")
+    read, write = tools.part("read_file and write_file", lambda t: (t["read_file"], t["write_file"])).value
+    tip = "Give the toolkit the folder as its root, as a string."
+    invoke(read, file_path="行程.txt").equals("G7502", tip=tip)
+    invoke(read, file_path="../private.txt").contains("Access denied", tip=tip)
+    invoke(write, file_path="../new.txt", text="hello").contains("Access denied", tip=tip)
+
+
+@step(3)
+def test_stops_overwriting_and_nothing_else(answer, folder):
+    calls = {
+        "replacing a file": call("write_file", file_path="行程.txt", text="lost"),
+        "replacing it with append=false": call(
+            "write_file", file_path="./行程.txt", text="lost", append=False
+        ),
+        "appending": call("write_file", file_path="packing.txt", text=", 雨伞", append=True),
+        "writing a new file": call("write_file", file_path="private.txt", text="new"),
+        "reading": call("read_file", file_path="行程.txt"),
+        "listing": call("list_directory"),
+    }
+
+    def converse():
+        model = ScriptedModel([together(*calls.values()), say("Done.")])
+        tools = FileManagementToolkit(root_dir=str(folder)).get_tools()
+        agent = create_agent(model, tools, middleware=[answer.keep_notes(folder)])
+        return dict(zip(calls, tool_messages(agent.invoke(question("Go."))["messages"]), strict=True))
+
+    outcome = attempt("an agent with the file tools and keep_notes(folder)", converse)
+    for doing in calls:
+        result = outcome.part(f"the result of {doing}", lambda results, doing=doing: results[doing])
+        if doing.startswith("replacing"):
+            result.satisfies(
+                lambda message: message.status == "error" and "append" in message.text.casefold(),
+                "an error result that mentions append",
+                tip="The path is relative to the folder. If a file is there, answer without `handler`.",
+            )
+        else:
+            result.satisfies(
+                lambda message: message.status == "success",
+                "a success",
+                tip="Stop only a `write_file` that does not append and names a file that exists.",
+            )
+    outcome.part("files", lambda _: {f.name: f.read_text(encoding="utf-8") for f in folder.iterdir()}).equals(
+        {"行程.txt": "G7502", "packing.txt": "G7502, 雨伞", "private.txt": "new"},
+        tip="Decide before you call `handler`. Afterwards the file has already been replaced.",
+    )
