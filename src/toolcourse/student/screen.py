@@ -63,7 +63,9 @@ def print_list(standings: dict[Exercise, Standing]) -> None:
             row = Text.assemble(
                 f"  {exercise.id:{width}}  ", (state, MARKS[standing.status]), f"  {exercise.title}"
             )
-            console.print(row, soft_wrap=not console.is_terminal, no_wrap=True, overflow="ellipsis")
+            if console.is_terminal:
+                row.truncate(console.width, overflow="ellipsis")
+            console.print(row)
     console.print()
     print_bar(standings.values())
 

@@ -1,0 +1,27 @@
+name: Newest LangChain
+
+on:
+  schedule:
+    - cron: "17 5 * * 1"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  newest:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.13"
+      - name: Move the pins and rerun the lessons
+        run: pip install uv && uv run course author pins
+      - name: Test
+        if: ${{ !cancelled() }}
+        run: env -u CI uv run pytest -n auto
+      - name: Show any lesson whose outputs changed
+        if: ${{ !cancelled() }}
+        run: git diff --exit-code chapters
