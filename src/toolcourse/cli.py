@@ -21,6 +21,12 @@ NAME_HELP = "An exercise's id or path, or a chapter number."
 Name = Annotated[str, typer.Argument(metavar="ID", help=NAME_HELP)]
 Names = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help=NAME_HELP)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Only = Annotated[
+    list[str] | None, typer.Option(metavar="ID,...", help="Only these exercises and chapter numbers.")
+]
+AssignmentFolder = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Your folder with assignment.toml in it.")
+]
 
 
 @app.callback(invoke_without_command=True)
@@ -93,11 +99,15 @@ def doctor() -> None:
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
-    """Make a work folder."""
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    only: Only = None,
+    assignment: AssignmentFolder = None,
+) -> None:
+    """Make a work folder, which holds no solutions."""
     from toolcourse.student import handout
 
-    _say(handout.init(folder))
+    _say(handout.init(folder, assignment, only or []))
 
 
 @app.command()
@@ -106,6 +116,67 @@ def update() -> None:
     from toolcourse.student import handout
 
     _say(handout.update())
+
+
+@app.command()
+def submit(
+    student: Annotated[str, typer.Option(metavar="ID", help="The ID that your instructor knows you by.")],
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="ID.zip unless given.")] = None,
+) -> None:
+    """Show your score, and pack your answers into a zip to hand in."""
+    from toolcourse.student import submit
+
+    _say(submit.submit(student, out))
+
+
+@app.command()
+def summary() -> None:
+    """Grade every exercise and print Markdown, as the GitHub workflow does."""
+    from toolcourse.student import submit
+
+    _say(submit.job_summary())
+
+
+@app.command()
+def grade(
+    source: Annotated[
+        Path, typer.Argument(metavar="SOURCE", help="A folder or zip of students, or an LMS download.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where grades, feedback and the report go.")],
+    only: Only = None,
+    assignment: AssignmentFolder = None,
+    workers: Annotated[int | None, typer.Option(metavar="N", min=1, help="One a core unless given.")] = None,
+    gradebook: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="A Canvas export or Moodle worksheet to fill in.")
+    ] = None,
+    column: Annotated[str | None, typer.Option(metavar="NAME", help="The gradebook column to fill.")] = None,
+    best_attempt: Annotated[
+        bool, typer.Option("--best-attempt", help="Count the best of several versions of an answer.")
+    ] = False,
+    unconfined: Annotated[
+        bool, typer.Option("--unconfined", help="Let students' code do whatever your account can.")
+    ] = False,
+) -> None:
+    """Grade a class. Run it again to resume or to regrade."""
+    from toolcourse.assignment import Assignment
+    from toolcourse.classroom import batch
+
+    options = batch.Options(workers, gradebook, column, best_attempt, unconfined)
+    _say(batch.grade_class(source, out, Assignment.load(assignment, only or []), options))
+
+
+@app.command()
+def gradescope(
+    out: Annotated[Path, typer.Option(metavar="FILE")] = Path("autograder.zip"),
+    only: Only = None,
+    assignment: AssignmentFolder = None,
+    minutes: Annotated[int, typer.Option(metavar="N", min=5, help="The timeout set in Gradescope.")] = 10,
+) -> None:
+    """Make the autograder zip for Gradescope."""
+    from toolcourse.assignment import Assignment
+    from toolcourse.classroom import gradescope
+
+    _say(gradescope.build(out, Assignment.load(assignment, only or []), minutes))
 
 
 @author.command()

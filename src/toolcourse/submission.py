@@ -4,13 +4,16 @@ submission.json                   {"format": 1, "student": "...", "exercises": {
 exercises/NN_topic/NN_name.py     each answer, byte for byte
 """
 
+import codecs
 import io
 import json
+import re
 import zipfile
 from collections.abc import Mapping
 
 from toolcourse.catalog import Exercise
 from toolcourse.errors import CourseError
+from toolcourse.files import fingerprint
 
 FORMAT = 1
 MANIFEST = "submission.json"
@@ -24,6 +27,18 @@ def pack(student: str, answers: Mapping[Exercise, bytes]) -> bytes:
     manifest = {"format": FORMAT, "student": student.strip(), "exercises": paths}
     files = {str(exercise.stub): source for exercise, source in answers.items()}
     return zipped({MANIFEST: json.dumps(manifest, indent=1, sort_keys=True).encode(), **files})
+
+
+def is_stub(exercise: Exercise, source: bytes) -> bool:
+    """Whether an answer is untouched, but for what editors change unasked."""
+    stub = exercise.stub_source.encode()
+    return fingerprint(source.removeprefix(codecs.BOM_UTF8).strip()) == fingerprint(stub.strip())
+
+
+def file_name(student: str) -> str:
+    """A student's name as every system allows it for a file."""
+    name = re.sub(r'[\x00-\x1f<>:"/\\|?*]|^\.', "_", student)[:60]
+    return f"_{name}" if re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?", name) else name
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

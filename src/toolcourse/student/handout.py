@@ -1,50 +1,59 @@
 """Make a work folder from the installed material, and bring it up to date without touching any edit."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from toolcourse import catalog
+from toolcourse.assignment import Assignment, files_in
 from toolcourse.errors import CourseError
 from toolcourse.files import STATE, fingerprint, write_atomically
-from toolcourse.student.workspace import Workspace
+from toolcourse.student.workspace import ASSIGNMENT, Workspace
+from toolcourse.wheel import solution_free_wheel
 
 FORMAT = 1
 MANIFEST = f"{STATE}/manifest.json"  # the fingerprint of each file as it was handed out
 TEMPLATES = Path(__file__).with_name("templates")
 
 
-def init(folder: Path) -> Iterator[str]:
-    """Fill a folder with the course. Yields what to tell the student."""
+def init(folder: Path, assignment: Path | None = None, only: Sequence[str] = ()) -> Iterator[str]:
+    """Fill a folder with the course, or with an assignment. Yields what to tell the student."""
     if folder.exists() and not folder.is_dir():
         raise CourseError(f"{folder} is a file. Name a new or empty folder.")
-    yield from sync(Workspace(folder.resolve()))
+    workspace = Workspace(folder.resolve())
+    chosen = Assignment.load(assignment, only) if assignment or only else workspace.assignment
+    if chosen.folder and assignment and chosen.folder.is_relative_to(workspace.root):
+        raise CourseError(f"{folder} holds your assignment's solutions and private checks. Name another.")
+    yield from sync(workspace.root, chosen)
     yield f"Your work folder is {folder}. Change to it and run `course`."
 
 
 def update() -> Iterator[str]:
-    yield from sync(Workspace.find())
+    workspace = Workspace.find()
+    yield from sync(workspace.root, workspace.assignment)
 
 
-def material(workspace: Workspace) -> dict[str, bytes]:
+def material(assignment: Assignment) -> dict[str, bytes]:
     """Every file that belongs in the work folder, by its path there. No solution is among them."""
     root = catalog.course_root()
     # Templates spell a leading "." as "dot.", so that Git and packaging treat them as data.
-    files = {name.replace("dot.", "."): data for name, data in _files_in(TEMPLATES, TEMPLATES)}
-    files.update(_files_in(root / "chapters", root))
+    files = {name.replace("dot.", "."): data for name, data in files_in(TEMPLATES, TEMPLATES)}
+    files.update(files_in(root / "chapters", root), **assignment.lessons())
     files[f"{catalog.CHECKS}/conftest.py"] = (root / catalog.CHECKS / "conftest.py").read_bytes()
-    for exercise in workspace.exercises:
+    for exercise in assignment.exercises:
         files[str(exercise.stub)] = exercise.stub_source.encode()
         files[str(exercise.checks)] = (exercise.root / exercise.checks).read_bytes()
-    return files
+    if assignment.folder or assignment.exercises != assignment.known:
+        files.update({f"{ASSIGNMENT}/{name}": data for name, data in assignment.public_files().items()})
+    name, wheel = solution_free_wheel()
+    return files | {f"{STATE}/{name}": wheel}
 
 
-def sync(workspace: Workspace) -> Iterator[str]:
-    """Each file is replaced whole and the manifest goes last, so an interrupted run can simply be repeated."""
-    root = workspace.root
+def sync(root: Path, assignment: Assignment) -> Iterator[str]:
+    """Each file is replaced whole and the manifest goes last, so an interrupted run can be repeated."""
     if root == catalog.course_root() or (root / "src/toolcourse").is_dir():
         raise CourseError(f"{root} is a clone of the course. `git pull --autostash` updates it.")
-    handed_out, files = _read_manifest(root), material(workspace)
+    handed_out, files = _read_manifest(root), material(assignment)
     retired = {name: root / name for name in handed_out.keys() - files.keys() if (root / name).is_file()}
     written = 0
     for name, data in files.items():
@@ -70,13 +79,6 @@ def sync(workspace: Workspace) -> Iterator[str]:
     manifest = {"format": FORMAT, "files": {name: fingerprint(data) for name, data in files.items()}}
     write_atomically(root / MANIFEST, json.dumps(manifest, indent=1).encode())
     yield f"Files written: {written}." if written else "Everything is up to date."
-
-
-def _files_in(folder: Path, base: Path) -> Iterator[tuple[str, bytes]]:
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(base)
-        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
-            yield name.as_posix(), path.read_bytes()
 
 
 def _renumbered(name: str, retired: dict[str, Path]) -> str | None:

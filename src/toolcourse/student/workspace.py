@@ -6,10 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from toolcourse import catalog
+from toolcourse.assignment import Assignment
 from toolcourse.catalog import Exercise
 from toolcourse.errors import CourseError
-from toolcourse.files import replace_with_backup
+from toolcourse.files import STATE, replace_with_backup
+
+ASSIGNMENT = f"{STATE}/assignment"  # the public part of one, in a folder that an instructor handed out
 
 
 @dataclass(frozen=True)
@@ -30,11 +32,16 @@ class Workspace:
         )
 
     @cached_property
+    def assignment(self) -> Assignment:
+        folder = self.root / ASSIGNMENT
+        return Assignment.load(folder if folder.is_dir() else None)
+
+    @property
     def exercises(self) -> list[Exercise]:
-        return catalog.exercises()
+        return self.assignment.exercises
 
     def select(self, names: Iterable[str]) -> list[Exercise]:
-        return catalog.select(names, self.exercises)
+        return self.assignment.select(names)
 
     def file(self, exercise: Exercise) -> Path:
         """The student's answer."""

@@ -1,0 +1,60 @@
+"""What `run_autograder` runs on Gradescope: one submission, through the same intake and checks as a batch."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from toolcourse.assignment import Assignment
+from toolcourse.classroom import archives
+from toolcourse.classroom.marking import mark_all
+from toolcourse.classroom.outputs import mark_text
+from toolcourse.classroom.pool import Conditions, Pool
+from toolcourse.classroom.recognise import Recogniser
+from toolcourse.classroom.roster import Entry, Upload
+from toolcourse.files import write_atomically
+from toolcourse.grading import limits
+
+SPARE_SECONDS = 2 * limits.WALL_SECONDS + 30  # for the last answer's two runs: a timeout would score 0
+
+
+def results(root: Path, conditions: Conditions) -> dict[str, Any]:
+    assignment = Assignment.load(root / "source" / "assignment")
+    entry = Entry("submission", [Upload(archives.on_disk(root / "submission"))], lms="Gradescope")
+    with Pool(assignment, conditions) as pool:
+        (marked,) = mark_all([entry], Recogniser(assignment.known), pool)
+    print(*marked.review, sep="\n")  # Gradescope shows this to instructors alone
+    notes = marked.notes
+    if marked.total is None:
+        notes = ["Some of this could not be graded, and counts as 0 until you submit it again.", *notes]
+    tests = [
+        {
+            "name": exercise.id,
+            "number": f"{exercise.chapter}.{int(exercise.stem[:2])}",
+            "score": mark.result.score,
+            "max_score": exercise.points,
+            "status": "passed" if mark.result.passed else "failed",
+            "output": mark_text(mark, assignment),
+            "output_format": "text",
+            "visibility": "visible",
+        }
+        for exercise, mark in zip(assignment.exercises, marked.marks, strict=True)
+    ]
+    return {
+        "score": sum(mark.result.score for mark in marked.marks),
+        "output": "\n".join(notes),
+        "output_format": "text",
+        "stdout_visibility": "hidden",
+        "extra_data": {"review": marked.review},
+        "tests": tests,
+    }
+
+
+def main(folder: str, user: str, minutes: str) -> None:
+    root = Path(folder).resolve()
+    conditions = Conditions(user=user, seconds=60 * int(minutes) - SPARE_SECONDS)
+    write_atomically(root / "results" / "results.json", json.dumps(results(root, conditions)).encode())
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

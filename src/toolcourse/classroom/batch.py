@@ -1,0 +1,111 @@
+"""`course grade`: from a folder or a download to grades, feedback and a report."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from toolcourse.assignment import Assignment
+from toolcourse.classroom.gradebook import Gradebook
+from toolcourse.classroom.intake import some
+from toolcourse.classroom.marking import mark_all
+from toolcourse.classroom.outputs import Outputs, Row
+from toolcourse.classroom.pool import Conditions, Pool
+from toolcourse.classroom.recognise import Recogniser
+from toolcourse.classroom.report import Report
+from toolcourse.classroom.roster import open_class
+from toolcourse.errors import CourseError
+from toolcourse.files import STATE, replace_with_backup, write_atomically
+from toolcourse.grading import confinement
+
+
+@dataclass(frozen=True)
+class Options:
+    workers: int | None = None
+    gradebook: Path | None = None
+    column: str | None = None
+    best_attempt: bool = False
+    unconfined: bool = False
+
+
+def grade_class(source: Path, out: Path, assignment: Assignment, options: Options) -> Iterator[str]:
+    """Yields what to tell the instructor."""
+    _check(source, out, options)
+    book = Gradebook(options.gradebook, options.column, assignment.title) if options.gradebook else None
+    conditions = Conditions(options.workers or _cores(), confine=not options.unconfined)
+    own = frozenset(path.resolve() for path in (out, assignment.folder, options.gradebook) if path)
+    recogniser, report = Recogniser(assignment.known), Report(assignment)
+    with open_class(source, recogniser, own) as roster:
+        (out / STATE).mkdir(parents=True, exist_ok=True)
+        with (
+            Pool(assignment, conditions, out / STATE / "cache.sqlite") as pool,
+            Outputs(out, assignment) as outputs,
+            _progress_bar() as bar,
+        ):
+            task = bar.add_task("Trying the solutions", total=len(roster.entries))
+            warnings = [*roster.warnings, *pool.prove()]
+            bar.update(task, description="Grading")
+            for marked in mark_all(roster.entries, recogniser, pool, best_attempt=options.best_attempt):
+                outputs.add(marked)
+                report.add(marked)
+                bar.advance(task)
+            warnings += _shared_ids(outputs.rows)
+            if book:
+                warnings += book.fill(outputs.rows, assignment.points)
+                replace_with_backup(out, out / "gradebook.csv", book.to_bytes())
+            elif (out / "gradebook.csv").exists():
+                warnings.append("gradebook.csv is from an earlier run. Pass --gradebook to fill it again.")
+            outputs.finish(warnings)
+    write_atomically(out / "report.html", report.render(outputs.rows, warnings))
+    yield from _summary(outputs.rows, pool)
+    yield from warnings
+    yield f"Open {out / 'report.html'}. Grades: {out / ('gradebook.csv' if book else 'grades.csv')}."
+
+
+def _check(source: Path, out: Path, options: Options) -> None:
+    if not options.unconfined and (obstacle := confinement.obstacle()):
+        raise CourseError(
+            f"Students' code cannot be confined here: {obstacle}. Grade on a recent Linux, or with "
+            "`course gradescope`. To let it run with all your own access to files and the network, pass "
+            "--unconfined."
+        )
+    if out.resolve() == source.resolve() or out.is_file():
+        raise CourseError(f"--out must be a folder of its own, and {out} is not.")
+    if options.column and not options.gradebook:
+        raise CourseError("--column names a column of a gradebook, so it needs --gradebook.")
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _progress_bar() -> Progress:
+    console = Console(stderr=True)
+    columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+
+
+def _shared_ids(rows: Sequence[Row]) -> Iterator[str]:
+    students = defaultdict(list)
+    for row in rows:
+        students[row.declared_id.casefold()].append(row.entry.student)
+    for declared, names in students.items():
+        if declared and len(names) > 1:
+            yield f"{some(names)} were all submitted under the ID {declared}."
+
+
+def _summary(rows: Sequence[Row], pool: Pool) -> Iterator[str]:
+    undecided = [row for row in rows if row.total is None]
+    reused = f" Results reused: {pool.reused}." if pool.reused else ""
+    graded = len(rows) - len(undecided)
+    yield f"Graded {graded} of {len(rows)}, out of {pool.assignment.points} points.{reused}"
+    for row in undecided:
+        yield f"No total for {row.entry.student}: {'. '.join(row.notes)}"
+    if any("several versions" in note for row in undecided for note in row.notes):
+        yield "Remove the versions that should not count and grade again, or pass --best-attempt."
+    if noted := sum(bool(row.notes) for row in rows if row.total is not None):
+        yield f"Graded with notes to read: {noted}."

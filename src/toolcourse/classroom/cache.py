@@ -1,0 +1,75 @@
+"""Results already worked out, so that an interrupted run resumes and a regrade runs only what changed."""
+
+import contextlib
+import hashlib
+import json
+import sqlite3
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from toolcourse.assignment import Assignment, files_in, without_solutions
+from toolcourse.catalog import Exercise
+from toolcourse.errors import CourseError
+from toolcourse.grading.results import ExerciseResult, dump_checks, load_checks
+from toolcourse.wheel import PACKAGE
+
+
+class Cache:
+    """Keyed by everything that a result depends on: the answer, the checks, the grader and its libraries."""
+
+    def __init__(self, path: Path | str, assignment: Assignment, *, confined: bool | None) -> None:
+        self._path = path
+        self._lock = threading.Lock()
+        beside = [d for name, d in assignment.private_files().items() if not name.endswith(".py")]
+        shared = _digest([str(confined).encode(), *_grader(), *beside])
+        self._setups = {
+            exercise: _digest(
+                [shared, *without_solutions([exercise]).values()]
+                + [path.read_bytes() for path in assignment.private_checks(exercise)]
+            )
+            for exercise in assignment.exercises
+        }
+        with self._guarded():
+            self._database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+            self._database.execute("PRAGMA synchronous = OFF")  # still safe when only the process dies
+            self._database.execute("CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, checks TEXT)")
+
+    def get(self, exercise: Exercise, source: bytes) -> ExerciseResult | None:
+        with self._guarded():
+            query = "SELECT checks FROM results WHERE key = ?"
+            row = self._database.execute(query, [self._key(exercise, source)]).fetchone()
+        return ExerciseResult.of(exercise, load_checks(json.loads(row[0]))) if row else None
+
+    def put(self, exercise: Exercise, source: bytes, result: ExerciseResult) -> None:
+        row = self._key(exercise, source), json.dumps(dump_checks(result.checks))
+        with self._guarded():
+            self._database.execute("INSERT OR REPLACE INTO results VALUES (?, ?)", row)
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _key(self, exercise: Exercise, source: bytes) -> bytes:
+        return _digest([self._setups[exercise], source])
+
+    @contextlib.contextmanager
+    def _guarded(self) -> Iterator[None]:
+        try:
+            with self._lock:
+                yield
+        except sqlite3.Error as error:
+            raise CourseError(f"{self._path}: {error}. It only saves time, so you can delete it.") from None
+
+
+def _grader() -> Iterator[bytes]:
+    yield sys.version.encode()
+    for part in sorted(path for path in PACKAGE.iterdir() if path.name != "material"):
+        yield from (data for _, data in files_in(part, PACKAGE)) if part.is_dir() else [part.read_bytes()]
+    # Each of these folders is named for a library and its version.
+    folders = (Path(entry) for entry in sys.path if entry.endswith("-packages"))
+    yield from sorted(path.name.encode() for folder in folders for path in folder.glob("*.dist-info"))
+
+
+def _digest(parts: Iterable[bytes]) -> bytes:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()

@@ -1,0 +1,31 @@
+"""`course gradescope`: the autograder zip. It holds the checks and a copy of the package, and no solution."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from toolcourse.assignment import Assignment
+from toolcourse.classroom.pool import Conditions, Pool
+from toolcourse.errors import CourseError
+from toolcourse.files import write_atomically
+from toolcourse.submission import zipped
+from toolcourse.wheel import solution_free_wheel
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def build(out: Path, assignment: Assignment, minutes: int) -> Iterator[str]:
+    if out.is_dir():
+        out /= "autograder.zip"
+    if out.suffix.lower() != ".zip":
+        raise CourseError(f"--out must name a .zip file, not {out}.")
+    if assignment.folder:  # Gradescope will have no solutions to try the instructor's own checks on
+        with Pool(assignment, Conditions()) as pool:
+            yield from pool.prove()
+    own = assignment.public_files() | assignment.private_files()
+    files = {f"assignment/{name}": data for name, data in own.items()}
+    files.update([solution_free_wheel()])
+    for name in ("setup.sh", "run_autograder"):
+        script = (TEMPLATES / name).read_text(encoding="utf-8")
+        files[name] = script.replace("@MINUTES@", str(minutes)).encode()
+    write_atomically(out, zipped(files))
+    yield f"Upload {out} as the autograder, and set the assignment to {assignment.points} points."

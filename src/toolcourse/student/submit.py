@@ -1,0 +1,86 @@
+"""Hand work in: as a zip, or as the summary of a GitHub Actions run."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from dotenv import dotenv_values
+
+from toolcourse import submission
+from toolcourse.catalog import Exercise
+from toolcourse.errors import CourseError
+from toolcourse.files import write_atomically
+from toolcourse.grading import feedback
+from toolcourse.grading.runner import Runner
+from toolcourse.student.workspace import Workspace
+
+SECRET = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
+SHORTEST_SECRET = 16  # a local server's placeholder key, such as "none", may well be in an answer
+
+
+def submit(student: str, out: Path | None) -> Iterator[str]:
+    """Each file is read once, so the score that is shown is the score of what is packed."""
+    workspace = Workspace.find()
+    answers = {e: workspace.file(e).read_bytes() for e in workspace.exercises if workspace.file(e).is_file()}
+    packed = submission.pack(student, answers)
+    _refuse_secrets(workspace, answers)
+    out = _destination(out or workspace.root, student)
+    score, width = 0, max(len(exercise.id) for exercise in workspace.exercises)
+    with Runner() as runner:
+        for exercise in workspace.exercises:
+            earned = runner.grade(exercise, answers[exercise]).score if exercise in answers else 0
+            remark = "" if exercise in answers else f"  {exercise.stub} is missing"
+            mark = "✓" if earned == exercise.points else "✗"
+            yield f"{mark} {exercise.id:{width}}  {earned}/{exercise.points}{remark}"
+            score += earned
+    write_atomically(out, packed)
+    yield f"\nTotal {score}/{workspace.assignment.points}"
+    if workspace.assignment.folder:
+        yield "That is by the checks you have. Your instructor may add more for the same steps."
+    yield f"Hand in {out}."
+
+
+def job_summary() -> Iterator[str]:
+    """The score of every exercise in GitHub's Markdown, and feedback on those begun but not finished."""
+    workspace = Workspace.find()
+    with Runner() as runner:
+        results = [runner.grade_file(exercise, workspace.file(exercise)) for exercise in workspace.exercises]
+    yield f"## Score {sum(result.score for result in results)}/{workspace.assignment.points}\n"
+    yield "| | Exercise | Score |\n|---|---|---|"
+    for result in results:
+        yield f"| {'✓' if result.passed else '✗'} | `{result.id}` | {result.score}/{result.max_score} |"
+    for exercise, result in zip(workspace.exercises, results, strict=True):
+        file = workspace.file(exercise)
+        if not result.passed and not (file.is_file() and submission.is_stub(exercise, file.read_bytes())):
+            yield ""  # an indented block is code, whatever the student's text has in it
+            yield from (f"    {line}" for line in feedback.as_text(result).splitlines())
+
+
+def _destination(out: Path, student: str) -> Path:
+    if out.is_dir():
+        out /= f"{submission.file_name(student.strip())}.zip"
+    if out.exists() and out.stat().st_size and not _is_submission(out):
+        raise CourseError(f"{out} exists and is not an earlier submission. Give --out another name.")
+    return out
+
+
+def _is_submission(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return submission.MANIFEST in archive.namelist()
+    except zipfile.BadZipFile:
+        return False
+
+
+def _refuse_secrets(workspace: Workspace, answers: dict[Exercise, bytes]) -> None:
+    path = workspace.root / ".env"
+    if not path.is_file():
+        return
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        settings = dotenv_values(stream=file)
+    for name, value in settings.items():
+        if SECRET.search(name) and value and len(value) >= SHORTEST_SECRET:
+            for exercise, source in answers.items():
+                if value.encode() in source:
+                    raise CourseError(f"{exercise.stub} has your {name} in it. Take it out, then submit.")
