@@ -1,0 +1,36 @@
+"""Let the model recover from a misspelt station.
+
+`departures` crashes the agent when it meets a station that it doesn't know.
+
+1. For an unknown station, raise `ToolException` with a message that names the closest known one, and no
+   other. Close means close enough for `difflib.get_close_matches` with its default cutoff.
+2. Make that message reach the model as an error result, while any other exception still ends the run.
+3. When no station is close, list the known ones instead of guessing.
+
+    departures.invoke({"station": "Hangzou"})  ->  "Unknown station 'Hangzou'. Did you mean 'Hangzhou'?"
+"""
+
+from difflib import get_close_matches
+
+from langchain.tools import ToolException, tool
+
+from toolcourse.kit import rail
+
+TIMETABLE = {station: rail.trains_from(station) for station in rail.STATIONS}
+
+
+@tool
+def departures(station: str) -> str:
+    """List the trains that leave a station, earliest first."""
+    # --- answer
+    if station not in TIMETABLE:
+        close = get_close_matches(station, TIMETABLE)
+        advice = f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(TIMETABLE)}."
+        raise ToolException(f"Unknown station {station!r}. {advice}")
+    # --- end
+    return "\n".join(rail.describe(train) for train in TIMETABLE[station])
+
+
+# --- answer
+departures.handle_tool_error = True
+# --- end
