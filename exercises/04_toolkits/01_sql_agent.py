@@ -25,8 +25,7 @@ from sqlalchemy import Engine
 
 @wrap_tool_call
 def plain_results(request: ToolCallRequest, handler: Callable[[ToolCallRequest], ToolMessage]) -> ToolMessage:
-    message = handler(request)
-    return message
+    return handler(request)
 
 
 def build_agent(model: BaseChatModel, engine: Engine) -> CompiledStateGraph:

@@ -5,8 +5,9 @@ Each traveller has a folder of notes and a set of permissions. At present anyone
 1. `file_tools` returns the toolkit's tools that `GRANTS` lists for these permissions, and no others. A
    permission that is not in `GRANTS` grants nothing.
 2. The tools work in `folder`, and refuse any path that leads outside it.
-3. `keep_notes` makes middleware that stops `write_file` from replacing a file that is already in `folder`.
-   The model gets an error result that mentions `append`. Appending, new files and other tools go ahead.
+3. `keep_notes` makes middleware that stops `write_file` from replacing a file that is already in `folder`,
+   however its path is spelt. The model gets an error result that mentions `append`. Appending, new files
+   and other tools go ahead.
 
     [each.name for each in file_tools(folder, {"write"})]  ->  ["write_file"]
 """

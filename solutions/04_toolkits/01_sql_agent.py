@@ -25,14 +25,16 @@ from sqlalchemy import Engine
 
 @wrap_tool_call
 def plain_results(request: ToolCallRequest, handler: Callable[[ToolCallRequest], ToolMessage]) -> ToolMessage:
-    message = handler(request)
     # --- answer
+    message = handler(request)
     if message.text.startswith("Error:"):
         message.status = "error"
     elif not message.text:
         message.content = "No rows."
-    # --- end
     return message
+    # --- stub
+    # return handler(request)
+    # --- end
 
 
 def build_agent(model: BaseChatModel, engine: Engine) -> CompiledStateGraph:

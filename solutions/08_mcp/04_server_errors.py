@@ -7,8 +7,8 @@ included the database password. A reservation that works must still return the b
 2. When it raises `ConnectionError` or `TimeoutError`, give an error result with none of the exception's text.
    After a `ConnectionError` it says "try again". After a `TimeoutError` the seats may have been reserved,
    so it says "check the order" and not "try again".
-3. Any other exception gives an error result with none of its text, in tools that are added later too. It does
-   not say "try again".
+3. Any other exception gives an error result with none of its text, in tools that are added later too. It
+   gives neither piece of advice.
 
     reserve(train="D3125", seats=5)  ->  an error result: "D3125 has only 3 seats left."
 """

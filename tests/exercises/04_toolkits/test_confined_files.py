@@ -58,6 +58,7 @@ def test_stops_overwriting_and_nothing_else(answer, folder):
         "replacing it with append=false": call(
             "write_file", file_path="./行程.txt", text="lost", append=False
         ),
+        "replacing it by a roundabout path": call("write_file", file_path="new/../行程.txt", text="lost"),
         "appending": call("write_file", file_path="packing.txt", text=", 雨伞", append=True),
         "writing a new file": call("write_file", file_path="private.txt", text="new"),
         "reading": call("read_file", file_path="行程.txt"),
@@ -77,7 +78,7 @@ def test_stops_overwriting_and_nothing_else(answer, folder):
             result.satisfies(
                 lambda message: message.status == "error" and "append" in message.text.casefold(),
                 "an error result that mentions append",
-                tip="The path is relative to the folder. If a file is there, answer without `handler`.",
+                tip="Join the path to the folder and `resolve()` it. If a file is there, skip `handler`.",
             )
         else:
             result.satisfies(

@@ -79,7 +79,9 @@ def test_cancels_one_order(answer, path):
 def test_refuses_other_orders(answer, path):
     cancel_order = tool_of(answer, path, "cancel_order", passenger="王芳", can_cancel=True)
     for order_id in ["E1001", "E9999"]:
-        cancel(cancel_order, order_id).part("status", lambda message: message.status).equals(
+        outcome = cancel(cancel_order, order_id)
+        outcome.part("status", lambda message: message.status).equals(
             "error", tip="Is the order this passenger's? If not, raise `ToolException`, and have it handled."
         )
+        outcome.contains(order_id, tip="Say which id was refused.")
     cancelled(path).equals([], tip="Check whose order it is before you change it.")

@@ -57,12 +57,10 @@ def test_a_timeout_is_not(answer):
 
 @step(3)
 def test_masks_anything_else(answer):
-    for error in [KeyError(SECRET), PermissionError(SECRET)]:
-        reserve(answer, error).lacks(
-            "made-up-password",
-            "try again",
-            tip="Catch only what you expect, and let the server mask the rest.",
-        )
+    tip = "Catch only what you expect, and let the server mask the rest."
+    reserve(answer, PermissionError(SECRET)).lacks(
+        "made-up-password", "try again", "check the order", tip=tip
+    )
 
 
 @step(3)
