@@ -69,7 +69,7 @@ function showVerdict() {
   verdict.innerHTML = html; // the grader has escaped it
   const next = one(".md-footer__link--next");
   if (passed && next) {
-    const textContent = `Next: ${one(".md-ellipsis", next).textContent.trim()}`;
+    const textContent = `Next: ${one(".md-ellipsis", next).textContent.trim().replace("Exercise: ", "")}`;
     verdict.appendChild(element("p")).append(element("a", { className: "button", href: next.href, textContent }));
   }
 }

@@ -22,7 +22,8 @@ export class Grader {
         (error) => {
           this.#stop();
           this.onStatus("Python could not be loaded");
-          throw new Error(`Python could not be loaded: ${error.message}. Check your connection and try again.`);
+          const cause = error.message.trim().split("\n").pop(); // of a traceback, the last line
+          throw new Error(`Python could not be loaded (${cause}). Check your connection and reload the page.`);
         },
       );
     }
@@ -46,6 +47,7 @@ export class Grader {
   }
 
   #stop() {
+    this.#worker.onmessage = null; // it may have sent more already
     this.#worker.terminate();
     this.#ready = null;
   }
@@ -67,7 +69,7 @@ export class Grader {
         reject(new Error(message));
       };
       timer = setInterval(() => {
-        if (standby && (waited += TICK) > standby.seconds * 1000) abandon(standby.stopped);
+        if (standby && (waited += TICK) > standby.seconds * 1000) abandon(standby.tooSlow);
       }, TICK);
       this.#worker.onerror = (event) => crash(event.message ?? "its script did not arrive");
       this.#worker.onmessage = ({ data }) => {
@@ -75,7 +77,8 @@ export class Grader {
         else if ("standby" in data) {
           if (data.standby.reported !== standby?.reported) waited = 0;
           standby = data.standby;
-        } else if ("crash" in data) crash(data.crash);
+        } else if ("full" in data) abandon(standby.tooBig);
+        else if ("crash" in data) crash(data.crash);
         else if ("error" in data) reject(new Error(data.error));
         else resolve(data.result);
       };

@@ -6,15 +6,17 @@ import { address } from "./page.js";
 const BROWSER = "toolcourse.publish.site.browser";
 const SIGUSR1 = 10;
 let pyodide;
-let memoryCeiling = Infinity;
 
-// Refused more memory, Python raises MemoryError, as it does under the terminal's limit on Linux.
-let memoryUsed = 0;
+// Python asks for memory through this method. Past the limit it is refused, and the page ends the worker.
+const memory = { used: 0, ceiling: Infinity };
 const { grow } = WebAssembly.Memory.prototype;
 WebAssembly.Memory.prototype.grow = function (pages) {
   const wanted = this.buffer.byteLength + pages * 2 ** 16;
-  if (wanted > memoryCeiling) throw new RangeError("The answer is over its memory limit.");
-  memoryUsed = wanted;
+  if (wanted > memory.ceiling) {
+    postMessage({ full: true });
+    throw new RangeError("The answer is over its memory limit.");
+  }
+  memory.used = wanted;
   return grow.call(this, pages);
 };
 
@@ -50,24 +52,30 @@ const actions = {
     self.fetch = async (url, options) => files.get(String(url)) ?? direct(url, options); // Pyodide asks by address
     const { loadPyodide } = await import(address(`${folder}pyodide.mjs`));
     pyodide = await loadPyodide({ indexURL: address(folder) });
-    for (const [path, extractDir] of [[`${folder}libraries.zip`, pyodide.FS.cwd()], [course, "/course"]]) {
+    for (const [path, extractDir] of [[`${folder}libraries.zip`, "/libraries"], [course, "/"]]) {
       pyodide.unpackArchive(await files.get(address(path)).arrayBuffer(), "zip", { extractDir });
     }
-    pyodide.pyimport("sys").path.extend([pyodide.FS.cwd(), "/course/src"]);
+    pyodide.pyimport("sys").path.extend(["/libraries", "/course/src"]);
     pyodide.pyimport(`${BROWSER}.one_thread`).install();
     if (warm) {
       report("Loading LangChain", 0.85);
-      memoryCeiling = python("warm_up") + memoryUsed;
+      python("warm_up");
       pyodide.setInterruptBuffer(signals);
     }
   },
 
   check(id, source) {
+    const usedBefore = memory.used;
+    const standBy = (json) => {
+      const standby = JSON.parse(json);
+      memory.ceiling = usedBefore + standby.bytes;
+      postMessage({ standby });
+    };
     nextSignal = Date.now() + 1000;
     try {
-      return JSON.parse(python("check", id, source, (json) => postMessage({ standby: JSON.parse(json) })));
+      return JSON.parse(python("check", id, source, standBy));
     } finally {
-      nextSignal = Infinity;
+      nextSignal = memory.ceiling = Infinity;
     }
   },
 

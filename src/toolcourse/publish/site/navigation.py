@@ -5,6 +5,7 @@ from typing import Any
 
 from toolcourse.catalog import Chapter, Exercise, Lesson
 from toolcourse.publish.site.addresses import page_of
+from toolcourse.publish.site.prose import label
 
 OVERVIEW = "progress.md"
 SECTIONS = {"reference": "Reference", "instructors": "For instructors", "about": "About"}
@@ -26,10 +27,10 @@ def navigation(
     course: list[Any] = [{"Contents and progress": OVERVIEW}]
     for chapter in chapters:
         entries = [
-            {item.title if isinstance(item, Lesson) else f"Exercise: {item.id}": page_of(item)}
+            {label(item.title) if isinstance(item, Lesson) else f"Exercise: {item.id}": page_of(item)}
             for item in reading_order(chapter, exercises)
         ]
-        course.append({f"{chapter.number}. {chapter.title}": [page_of(chapter), *entries]})
+        course.append({f"{chapter.number}. {label(chapter.title)}": [page_of(chapter), *entries]})
     tabs: dict[str, Any] = {"Home": "index.md"}
     if "getting-started.md" in written:
         tabs["Getting started"] = "getting-started.md"

@@ -75,7 +75,7 @@ class _Writer:
         self.templates = jinja2.Environment(
             loader=jinja2.PackageLoader(__package__), undefined=jinja2.StrictUndefined, trim_blocks=True
         )
-        self.templates.filters.update(fenced=prose.fenced, plain=prose.from_plain)
+        self.templates.filters.update(fenced=prose.fenced, plain=prose.from_plain, label=prose.label)
         self.templates.tests.update(lesson=lambda item: isinstance(item, Lesson))
 
     def render(self, template: str, page: str, **values: Any) -> str:

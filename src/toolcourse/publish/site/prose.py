@@ -39,6 +39,11 @@ def from_plain(text: str) -> str:
     )
 
 
+def label(title: str) -> str:
+    """A title for the menu or the browser's tab, where the theme takes HTML and not Markdown."""
+    return escape(title.replace("`", ""), quote=False)
+
+
 def fenced(code: str, language: str) -> str:
     """A code block whose fence is longer than any run of backticks in the code."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])

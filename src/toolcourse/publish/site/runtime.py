@@ -1,5 +1,6 @@
 """Publish a built bundle, together with the grader and the checks that run on it."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,9 @@ from toolcourse.files import fingerprint
 from toolcourse.submission import zipped
 
 PACKAGE = Path(toolcourse.__file__).parent
-IN_THE_BROWSER = ["*.py", "grading/*.py", "kit/**/*", "publish/site/browser/**/*.py"]
+IN_THE_BROWSER = ["*.py", "grading/*.py", "kit/**/*", "mistakes/**/*", "publish/site/browser/*.py"]
+IN_THE_BROWSER += ["publish/__init__.py", "publish/site/__init__.py"]
+SHIMS = Path(__file__).parent / "browser" / "shims"
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,8 @@ def publish(bundle: Path, exercises: Sequence[Exercise]) -> Published:
     """Every address changes with its content, so a browser may keep a file for ever."""
     folder = f"assets/{bundle.name}"
     built = {f"{folder}/{path.relative_to(bundle).as_posix()}": path for path in bundle.rglob("*.*")}
-    course = zipped(_course(exercises))
+    shims = {f"libraries/{path.name}": path.read_bytes() for path in SHIMS.glob("[!_]*.py")}
+    course = zipped(shims | {f"course/{path}": data for path, data in _course(exercises).items()})
     course_url = f"assets/course-{fingerprint(course)[:12]}.zip"
     sizes = {url: path.stat().st_size for url, path in built.items() if path.suffix in (".wasm", ".zip")}
     manifest = {"folder": f"{folder}/", "course": course_url, "sizes": {**sizes, course_url: len(course)}}
@@ -41,8 +45,7 @@ def _course(exercises: Sequence[Exercise]) -> dict[str, bytes]:
     }
     for exercise in exercises:
         files[str(exercise.stub)] = exercise.stub_source.encode()
-        lesson = [exercise.lesson.path] if exercise.lesson else []  # feedback names it
-        files |= {
-            str(p): (exercise.root / p).read_bytes() for p in (exercise.about, exercise.checks, *lesson)
-        }
+        files |= {str(p): (exercise.root / p).read_bytes() for p in (exercise.about, exercise.checks)}
+        if lesson := exercise.lesson:  # feedback needs only its title
+            files[str(lesson.path)] = json.dumps({"cells": [{"source": f"# {lesson.title}"}]}).encode()
     return files

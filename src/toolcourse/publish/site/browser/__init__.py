@@ -1,0 +1,1 @@
+"""What runs under Pyodide, in the page's worker. Nothing on a desktop imports it."""
