@@ -144,6 +144,17 @@ def test_extra_checks_count_and_a_broken_file_is_not_the_students_fault(runner, 
     assert "assert 1 == 2" in feedback.as_text(result)
 
 
+def test_checks_can_use_pytests_own_fixtures(runner, first_tool, tmp_path):
+    extra = tmp_path / "test_fixtures.py"
+    extra.write_text(
+        "import pytest\n@pytest.mark.step(1)\n"
+        "def test_it(answer, tmp_path, monkeypatch, capsys, recwarn):\n"
+        "    print((tmp_path / 'a').write_text('ab'))\n    assert capsys.readouterr().out == '2\\n'\n"
+    )
+    result = runner.grade(first_tool, first_tool.answer_source.encode(), [extra])
+    assert result.passed, feedback.as_text(result)
+
+
 def test_feedback_as_html_keeps_a_students_text_as_text(runner, first_tool, with_line):
     html = feedback.as_html(runner.grade(first_tool, with_line("return '<script>'")))
     assert "&lt;script&gt;" in html and "<script>" not in html

@@ -122,6 +122,8 @@ def _run_item(item: pytest.Item, following: pytest.Item | None) -> BaseException
     except BaseException as error:
         first = error
     try:
+        # Fixtures such as tmp_path look for a report when they end. One of a success is cheap to make.
+        item.ihook.pytest_runtest_makereport(item=item, call=pytest.CallInfo.from_call(lambda: None, "call"))
         item.ihook.pytest_runtest_teardown(item=item, nextitem=following)
     except BaseException as error:
         first = first or error
