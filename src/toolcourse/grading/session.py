@@ -118,7 +118,7 @@ def _run_item(item: pytest.Item, following: pytest.Item | None) -> BaseException
     first: BaseException | None = None
     try:
         item.ihook.pytest_runtest_setup(item=item)
-        item.runtest()
+        item.ihook.pytest_runtest_call(item=item)
     except BaseException as error:
         first = error
     try:

@@ -40,7 +40,7 @@ def refresh(paths: Sequence[Path]) -> Iterator[str]:
 def _refresh(path: Path) -> str:
     notebook = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
     before = _outputs(notebook)
-    client = NotebookClient(notebook, timeout=CELL_SECONDS, record_timing=False, coalesce_streams=True)
+    client = NotebookClient(notebook, timeout=CELL_SECONDS, record_timing=False)
     client.extra_arguments = ["--log-level=ERROR"]
     environment = {**os.environ, "COURSE_OFFLINE": "1", "LANGSMITH_TRACING_V2": "false"}
     try:
@@ -48,12 +48,26 @@ def _refresh(path: Path) -> str:
     except CellExecutionError as error:
         source = str(error).partition("------------------\n")[2].partition("------------------")[0]
         return f"failed with {error.ename}: {error.evalue}\n{source}"
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = _joined(cell.outputs)
     notebook.metadata = nbformat.from_dict(METADATA)  # type: ignore[no-untyped-call]
     write_atomically(path, (nbformat.writes(notebook) + "\n").encode())  # type: ignore[no-untyped-call]
     changed = [
         str(n) for n, pair in enumerate(zip(before, _outputs(notebook), strict=True), 1) if pair[0] != pair[1]
     ]
     return f"new output in code cell {', '.join(changed)}" if changed else ""
+
+
+def _joined(outputs: list[Any]) -> list[Any]:
+    """Join neighbouring prints, which a kernel splits by timing. nbclient's own option would reorder them."""
+    joined: list[Any] = []
+    for output in outputs:
+        if joined and output.output_type == "stream" and joined[-1].get("name") == output.name:
+            joined[-1].text += output.text
+        else:
+            joined.append(output)
+    return joined
 
 
 def _outputs(notebook: Any) -> list[list[Any]]:

@@ -1,5 +1,6 @@
 """Prove an exercise: its solution passes, its stub earns nothing, and its checks catch each wrong answer."""
 
+import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -28,6 +29,10 @@ def known_answers(exercise: Exercise) -> list[KnownAnswer]:
                     f"{exercise.wrong_answers}: {old!r} is in the solution {count} times, not once."
                 )
             source = source.replace(old, new)
+        try:
+            ast.parse(source)
+        except SyntaxError as error:
+            raise CourseError(f"{exercise.wrong_answers}: '{entry['why']}' is not Python: {error}") from None
         answers.append(KnownAnswer(entry["why"], source, entry["fails"]))
     return answers
 
@@ -51,8 +56,6 @@ def problems(exercise: Exercise, runner: Runner) -> Iterator[str]:
         if failed != answer.fails:
             report = feedback.as_text(result, every_failure=True)
             yield f"{answer.why}: fails steps {failed}, and should fail {answer.fails}\n{report}"
-        elif any(step.failure and step.failure.kind == "SyntaxError" for step in result.steps):
-            yield f"{answer.why}: is not valid Python"
         if answer is solution and sorted({check.step for check in result.checks}) != numbers:
             yield "its checks do not cover exactly its steps"
 
