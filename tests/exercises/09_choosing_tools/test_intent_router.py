@@ -101,6 +101,8 @@ def test_cancels_only_what_was_just_named(answer):
     model = ScriptedModel([together(*calls), say("Done.")])
     agent = create_agent(model, [cancel_order, get_order], middleware=[answer.named_just_now])
     history = [
+        HumanMessage("Hello."),
+        AIMessage("Hello!"),
         HumanMessage("Is E2001 paid?"),
         AIMessage("E2001 is paid."),
         HumanMessage("退掉e2002和E2003吧"),

@@ -1,0 +1,32 @@
+"""Check the path that an agent took.
+
+The assistant said "Booked!", but did it look at the fare first, and did the booking go through? A live model
+takes a slightly different path each time, so an exact list of calls is too strict. Write looser checks.
+
+1. `succeeded(messages)` lists the calls whose result has status "success", as `(name, args)` pairs, in the
+   order in which they were asked for. Results may come in another order, and a call may have none.
+2. `follows(calls, expected)` says whether the `expected` pairs occur among `calls` in that order. Other calls
+   may come between, and a call may have more arguments than expected. One call matches one pair at most.
+3. `waited(messages, first, then)` says whether every call to the tool `then` was asked for after a successful
+   result from the tool `first`. Two calls in one reply have not waited for each other.
+
+    follows([("get_fare", {"train": "G1"}), ("book", {"train": "G1"})], [("book", {})])  ->  True
+"""
+
+from typing import Any
+
+from langchain.messages import AIMessage, AnyMessage, ToolMessage
+
+Call = tuple[str, dict[str, Any]]
+
+
+def succeeded(messages: list[AnyMessage]) -> list[Call]:
+    raise NotImplementedError
+
+
+def follows(calls: list[Call], expected: list[Call]) -> bool:
+    return calls == expected
+
+
+def waited(messages: list[AnyMessage], first: str, then: str) -> bool:
+    raise NotImplementedError
