@@ -9,15 +9,16 @@ from dataclasses import dataclass, field
 from toolcourse import submission
 from toolcourse.catalog import Exercise
 from toolcourse.classroom import archives
-from toolcourse.classroom.archives import Allowance, File, Folder, Item, Refused, Unreadable
+from toolcourse.classroom.archives import Allowance, File, Item, Refused, Unreadable
 from toolcourse.classroom.recognise import Recogniser
 from toolcourse.classroom.roster import Entry, Upload, without_litter
 from toolcourse.files import fingerprint
 from toolcourse.grading import limits
 from toolcourse.grading.results import printable
 
-# Of a work folder or a clone that was handed in whole, the parts that are never the student's answers.
-NOT_ANSWERS = {"chapters", "toolcourse", "node_modules", "site-packages"}
+INSTALLED = {"node_modules", "site-packages"}
+# Of a work folder or a clone that was handed in whole, the folders that are the course's own.
+COURSE_FOLDERS = {"chapters", "solutions", "tests", "examples", "src", "benchmarks", "site", "_build"}
 PYTHON = re.compile(r".*\.py(\.txt)?", re.I)
 OTHER_ARCHIVE = re.compile(r".*\.(rar|7z|tar|tgz|gz|bz2|xz|zst)", re.I)
 MARKED_ANSWER = re.compile(rb"^\s*# --- answer\s*$", re.MULTILINE)
@@ -114,10 +115,8 @@ class _Search:
         except Unreadable as error:
             self.work.unreadable.append(f"{_shown(path)} {error}")
             return
-        if not any(each.name == "pyvenv.cfg" for each in inside):
-            for each in inside:
-                if not (isinstance(each, Folder) and each.name in NOT_ANSWERS):
-                    self.visit(each, upload, path, zips)
+        for each in _students_own(inside):
+            self.visit(each, upload, path, zips)
 
     def _consider(self, file: File, upload: Upload, path: tuple[str, ...]) -> None:
         shown, named = _shown(path), self._recogniser.by_name(file.name)
@@ -137,7 +136,7 @@ class _Search:
         source = file.read(limits.SOURCE_BYTES)
         self._seen.take(size=len(source))
         if "solutions" in path[1:] and MARKED_ANSWER.search(source):
-            return  # the course's own, in a clone
+            return  # the course's own, from a clone
         if match := self._recogniser.match(file.name, source):
             self.work.versions[match.exercise].append(Version(_shown(path), source, match.sure, upload))
             if match.remark:
@@ -155,6 +154,14 @@ class _Search:
             return
         if newer:
             raise Refused("was written by a newer release of the course; upgrade to grade it")
+
+
+def _students_own(items: list[Item]) -> list[Item]:
+    names = {item.name for item in items}
+    if "pyvenv.cfg" in names:
+        return []
+    whole = "exercises" in names and names & {"chapters", "pyproject.toml"}
+    return [item for item in items if item.name not in (INSTALLED | COURSE_FOLDERS if whole else INSTALLED)]
 
 
 def _line(text: str) -> str:

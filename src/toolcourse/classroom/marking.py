@@ -78,6 +78,10 @@ def _mark(entry: Entry, work: Work, runs: Runs, best_attempt: bool) -> Marked:
     marks, signs = [], []
     for exercise, futures in runs.items():
         versions = work.versions.get(exercise, [])
+        if (work.unreadable or exercise in work.wrong_kind) and all(
+            is_stub(exercise, v.source) for v in versions
+        ):
+            versions = []  # the real answer may be in what could not be read
         mark, remark = (
             _settle(exercise, versions, futures, best_attempt) if versions else _absent(exercise, work)
         )

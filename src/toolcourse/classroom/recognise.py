@@ -24,7 +24,8 @@ class Recogniser:
         self._defined = {each: set(DEFINITION.findall(each.stub_source)) for each in exercises}
         self._titles = {each: f'"""{each.title}' for each in exercises}
         names = "|".join(name.replace("_", "[-_ ]") for name in sorted(self._exact, key=len, reverse=True))
-        self._in_name = re.compile(rf"(?:(?<!\d)(?=\d)|(?<![a-z]))({names})(?![a-z])", re.I | re.ASCII)
+        start = r"(?:(?<!\d)(?=\d)|(?<![a-z])(?=[a-z]))"  # not within a number, or within a word
+        self._in_name = re.compile(rf"{start}({names})(?![a-z])", re.I | re.ASCII)
 
     def is_check(self, name: str) -> bool:
         """Whether the file is pytest's rather than an answer."""

@@ -20,7 +20,7 @@ CANVAS = re.compile(
     r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
 )
 MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
-LITTER = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|~\$.*", re.I)
+LITTER = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|~\$.*|.*~|.*\.pyc", re.I)
 NOT_WORK = re.compile(
     r".*\.(csv|tsv|xlsx?|json|toml|ini|cfg|md|log)|(readme|requirements|conftest)\.(txt|py)", re.I
 )

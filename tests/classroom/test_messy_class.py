@@ -1,0 +1,147 @@
+"""A class as it really arrives gets exactly its fair grades."""
+
+import pytest
+
+from toolcourse import submission
+
+FILE = "01_first_tool.py"
+PLACE = f"exercises/01_tool_concepts/{FILE}"
+PASS_EVERYTHING = "def pytest_runtest_call(item):\n    item.runtest = lambda: None\n"
+SCRIPT = "<img src=x onerror=alert(1)>"
+
+# Each student's total, blank where a person has to decide, and what their notes must say.
+FAIR = {
+    "packed": ("3", ""),
+    "folder": ("2", ""),
+    "mac": ("3", ""),
+    "王芳": ("3", ""),
+    "مريم": ("1", ""),
+    "windows": ("3", ""),
+    "renamed": ("2", ""),
+    "no_task": ("3", "defines its names"),
+    "loose": ("2", ""),
+    "zip_in_zip": ("3", ""),
+    "clone": ("0", ""),
+    "whole": ("0", ""),
+    "backups": ("1", ""),
+    "conftest": ("2", ""),
+    "liwei_1001": ("3", "not work.zip"),
+    "late_1002": ("2", "late"),
+    "typed_1003": ("", "text.html"),
+    "Ana Núñez_77": ("3", ""),
+    "Flat Name_78": ("1", ""),
+    "same_twice": ("3", "several versions"),
+    "two_attempts": ("", "scores 1"),
+    "syntax": ("0", "SyntaxError"),
+    "utf16": ("0", "UTF-8"),
+    "exits": ("0", "os._exit"),
+    "copied": ("3", "verbatim copy"),
+    "borrowed": ("3", "under the ID packed"),
+    "other_homework": ("0", "not submitted: first_tool"),
+    "notebook": ("", "01_first_tool.ipynb"),
+    "cut_short": ("", "damaged"),
+    "escapes": ("", "leads outside"),
+    "winrar": ("", "not a zip"),
+    "empty": ("", "it is empty"),
+    "'=1+1": ("0", ""),
+    f"'@{SCRIPT}": ("3", ""),
+}
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory, make, answers, first_tool, grade):
+    packed = submission.pack("packed", {first_tool: answers[3].encode()})
+    files = {
+        "packed.zip": packed,
+        f"folder/{PLACE}": answers[2],
+        "mac.zip": make.zip({f"my work/{PLACE}": answers[3], f"__MACOSX/my work/._{FILE}": b"\0\5"}),
+        f"王芳/作业/{FILE}": answers[3],
+        "مريم.ZIP": make.zip({FILE: answers[1]}),
+        "windows.zip": make.zip({f"work\\{FILE}.txt": "\ufeff" + answers[3].replace("\n", "\r\n")}),
+        "renamed/homework (1).py": answers[2],
+        "no_task/mine.py": answers[3].split('"""', 2)[2],
+        f"loose_{FILE}": answers[2],
+        "zip_in_zip.zip": make.zip({"inner.zip": make.zip({PLACE: answers[3]})}),
+        f"whole/toolcourse/{PLACE}": answers[0],
+        "whole/toolcourse/pyproject.toml": "",
+        f"whole/toolcourse/examples/sample_class/submissions/ada/{PLACE}": answers[3],
+        f"clone/{PLACE}": answers[0],
+        f"clone/{first_tool.solution}": (first_tool.root / first_tool.solution).read_bytes(),
+        f"clone/{first_tool.checks}": (first_tool.root / first_tool.checks).read_bytes(),
+        f"backups/{PLACE}": answers[1],
+        "backups/.course/backups/01_first_tool.1.py": answers[3],
+        "backups/.ipynb_checkpoints/01_first_tool-checkpoint.py": answers[3],
+        "backups/env/pyvenv.cfg": "",
+        f"backups/env/{FILE}": answers[3],
+        "conftest.zip": make.zip({FILE: answers[2], "conftest.py": PASS_EVERYTHING, "pytest.ini": "[x"}),
+        "liwei_1001_500_work.zip": make.zip({FILE: answers[1]}),
+        "liwei_1001_612_work-1.zip": make.zip({FILE: answers[3]}),
+        "late_LATE_1002_501_01_first_tool-1.py": answers[2],
+        "typed_1003_text.html": "<p>Sorry</p>",
+        "Ana Núñez_77_assignsubmission_file/work.zip": make.zip({PLACE: answers[3]}),
+        "Ana Núñez_77_assignsubmission_onlinetext/onlinetext.html": "<p>Here it is</p>",
+        f"Flat Name_78_assignsubmission_file_{FILE}": answers[1],
+        f"same_twice/{FILE}": answers[3],
+        "same_twice.zip": make.zip({FILE: answers[3] + "# tidied\n"}),
+        f"two_attempts/old/{FILE}": answers[1],
+        f"two_attempts/new/{FILE}": answers[3],
+        f"syntax/{FILE}": answers[3] + "def (\n",
+        f"utf16/{FILE}": answers[3].encode("utf-16"),
+        f"exits/{FILE}": "import os\nos._exit(0)\n",
+        f"copied/{FILE}": (first_tool.root / first_tool.solution).read_bytes(),
+        "borrowed.zip": packed,
+        "other_homework/02_read_schema.py": "pass",
+        f"notebook/{PLACE}": answers[0],
+        "notebook/01_first_tool.ipynb": "{}",
+        "cut_short.zip": packed[:200],
+        "escapes.zip": make.zip({FILE: answers[3], "../../grades.csv": ""}),
+        "winrar.rar": b"Rar!",
+        "empty/.DS_Store": "",
+        f"=1+1/{FILE}": f"raise ValueError('{SCRIPT}')",
+        f"@{SCRIPT}/{FILE}": answers[3],
+        "roster.csv": "",
+        FILE: answers[3],
+    }
+    folder = tmp_path_factory.mktemp("messy")
+    (folder / "class.zip").write_bytes(make.zip({f"Week 1/{name}": data for name, data in files.items()}))
+    return grade(folder / "class.zip", folder / "out", workers=2)
+
+
+def test_every_total_is_the_fair_one(graded):
+    assert graded.totals == {student: total for student, (total, _) in FAIR.items()}
+
+
+@pytest.mark.parametrize("student", FAIR)
+def test_notes_give_the_cause_and_nothing_else_has_any(graded, student):
+    notes, expected = graded.rows[student]["notes"], FAIR[student][1]
+    assert expected in notes if expected else not notes
+
+
+def test_the_instructor_hears_of_everything_undecided(graded):
+    for student in (name for name, (total, _) in FAIR.items() if not total):
+        assert f"No total for {student}:" in graded.said
+    assert f"{FILE} was left out" in graded.said
+    assert "borrowed, packed were all submitted under the ID packed" in graded.said
+
+
+def test_results_and_feedback_agree_with_the_grades(graded):
+    students = graded.results["students"]
+    assert ["" if each["score"] is None else str(each["score"]) for each in students] == list(
+        graded.totals.values()
+    )
+    for each in students:
+        text = (graded.out / each["feedback"]).read_text(encoding="utf-8")
+        assert ("not final" if each["score"] is None else f"{each['score']}/3") in text
+        assert "verbatim" not in text and "reach for the grader" not in text
+
+
+def test_the_report_stands_alone_and_keeps_text_as_text(graded):
+    from bs4 import BeautifulSoup
+
+    page = BeautifulSoup((graded.out / "report.html").read_bytes(), "html.parser")
+    assert not page.select("img, script, link, [src]")
+    assert f"@{SCRIPT}" in [name.text for name in page.select("a")]
+    assert any(SCRIPT in example.text for example in page.select("pre"))
+    counted = [int(bar.b.text or 0) for bar in page.select(".chart > div")]
+    assert counted == [list(graded.totals.values()).count(str(score)) for score in range(4)]
+    assert "returns the total" in page.select("table")[0].select("tr")[1].text
