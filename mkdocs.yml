@@ -27,7 +27,6 @@ theme:
     - navigation.indexes
     - navigation.prune
     - navigation.tabs
-    - search.highlight
   palette:
     - media: "(prefers-color-scheme: light)"
       scheme: default
@@ -44,14 +43,11 @@ extra:
   generator: false
   # Links to source files go here. With no address they are shown as plain text.
   source_url: !ENV [COURSE_SOURCE_URL, ""]
-extra_css: [assets/theme.css, assets/lesson.css, assets/course.css]
+extra_css: [assets/theme.css, assets/lesson.css, assets/course.css, assets/search.css]
 extra_javascript:
   - {path: assets/js/main.js, type: module}
 
-plugins:
-  - search:
-      # Split on the punctuation of code and error messages, but keep snake_case names whole.
-      separator: '[\s\-,:;!?=\[\](){}"''`/]+|\.(?!\d)|&[lg]t;'
+plugins: [search]
 
 markdown_extensions:
   - admonition

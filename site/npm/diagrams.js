@@ -2,7 +2,7 @@
 
 import mermaid from "mermaid";
 
-const SMALLEST_SCALE = 0.7; // any smaller and the labels cannot be read, so the diagram scrolls instead
+const SMALLEST_SCALE = 0.6; // any smaller and the labels cannot be read, so the diagram scrolls instead
 const diagrams = [...document.querySelectorAll("pre.diagram")].map((listing) => ({
   listing,
   figure: Object.assign(document.createElement("div"), { className: "drawn" }),

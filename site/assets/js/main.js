@@ -7,6 +7,7 @@ import { showProgress } from "./progress.js";
 import { startQuiz } from "./quiz.js";
 
 showProgress();
+if (one("#search")) import("./search.js");
 if (one(".question")) startQuiz();
 if (one("[data-hints]")) stepHints(one("[data-hints]"));
 if (built) {
@@ -16,12 +17,8 @@ if (built) {
   if (one("#hand-in")) import("./hand-in.js");
 }
 
-// On a narrow screen the theme opens its menu and search with <label>s, which no key reaches.
-for (const [toggle, name] of [["__drawer", "Menu"], ["__search", "Search"]]) {
-  const label = one(`.md-header__button[for=${toggle}]`);
-  if (!label) continue;
-  Object.assign(label, { tabIndex: 0, role: "button", ariaLabel: name }); // the theme makes Enter click it
-}
+// On a narrow screen the theme opens its menu with a <label>, which Tab would pass by. Enter clicks it.
+Object.assign(one(".md-header__button[for=__drawer]"), { tabIndex: 0, role: "button", ariaLabel: "Menu" });
 addEventListener("keydown", ({ key }) => {
   if (key === "Escape") one("#__drawer").checked = false;
 });

@@ -21,13 +21,13 @@ def export(folder: Path) -> None:
     root = catalog.course_root()
     site = pages.generate(root, bundle.existing(root))
     shutil.copytree(root / "site", folder / "site", ignore=shutil.ignore_patterns(*pages.NOT_PAGES))
-    shutil.copytree(root / "site" / "overrides", folder / "overrides")
     for path, content in site.files.items():
         write_atomically(
             folder / "site" / path, content.read_bytes() if isinstance(content, Path) else content
         )
-    settings = (root / "mkdocs.yml").read_text(encoding="utf-8").replace("site/overrides", "overrides")
-    settings = re.sub(r"^(hooks|watch):.*\n", "", settings, flags=re.MULTILINE)
+    settings = (root / "mkdocs.yml").read_text(encoding="utf-8")
+    # The one override is the search dialog, which reads an index that only Material writes.
+    settings = re.sub(r"^ *(hooks|watch|custom_dir):.*\n", "", settings, flags=re.MULTILINE)
     nav = json.dumps(site.nav, ensure_ascii=False)  # JSON is YAML
     (folder / "mkdocs.yml").write_text(f"{settings}\nnav: {nav}\n", encoding="utf-8")
 
