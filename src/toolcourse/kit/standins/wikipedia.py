@@ -25,6 +25,7 @@ ARTICLES = {
             "the Grand Canal, and is known for West Lake, for silk and for Longjing tea."
         ),
         "Suzhou": "Suzhou is a city in Jiangsu, west of Shanghai, known for canals and classical gardens.",
+        "Lingering Garden": "The Lingering Garden is one of the classical gardens of Suzhou.",
         "Terracotta Army": (
             "The Terracotta Army is a collection of clay soldiers buried near Xi'an with the first emperor "
             "of China. Farmers found it in 1974 while they were digging a well."

@@ -1,0 +1,36 @@
+"""One encyclopedia, two languages.
+
+Travellers ask in English and in Chinese, and the assistant should have one Wikipedia tool for both.
+
+1. Return what `WikipediaAPIWrapper` gives for the best matching page alone, cut to `MAX_CHARS` characters.
+2. Add an argument `language`, which the schema limits to "en" (the default) and "zh". Each call asks that
+   language's Wikipedia, whatever was asked before. Do the lookup inside the lock.
+3. When Wikipedia cannot be reached, or does not reply in JSON, its client raises a `RequestException`.
+   Turn that into an error result with the word "unavailable" in it.
+
+    encyclopedia.invoke({"query": "西湖", "language": "zh"})  ->  "Page: 西湖\\nSummary: 西湖是..."
+"""
+
+import threading
+import warnings
+from typing import Literal
+
+from langchain.tools import ToolException, tool
+from requests import RequestException
+
+with warnings.catch_warnings():
+    warnings.filterwarnings("ignore", message="`langchain-community` is being sunset")
+    from langchain_community.utilities import WikipediaAPIWrapper
+
+MAX_CHARS = 150
+LOCK = threading.Lock()  # an agent runs parallel calls in threads
+
+
+wrapper = WikipediaAPIWrapper()
+
+
+@tool
+def encyclopedia(query: str) -> str:
+    """Look up a place or a subject on Wikipedia."""
+    with LOCK:
+        return wrapper.run(query)

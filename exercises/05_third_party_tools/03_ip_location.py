@@ -1,0 +1,37 @@
+"""Do not believe every HTTP 200.
+
+`locate` suggests where a traveller is. It has told one that they live in "None, None, Australia", crashed
+for another on the office network, and placed a third in the city where our own server stands.
+
+1. Join the city, the region and the country's name with ", ", leaving out any that is null. If all three
+   are null, give an error result.
+2. The service reports an address that it cannot locate as {"error": true, "reason": "..."}. Give an error
+   result with that reason in it.
+3. If the argument is not an IPv4 or IPv6 address, make no request. Give an error result that quotes it.
+
+    locate.invoke({"address": "223.5.5.5"})  ->  "Hangzhou, Zhejiang, China"
+"""
+
+from ipaddress import ip_address
+
+import httpx
+from langchain.tools import BaseTool, ToolException, tool
+
+
+def fetch(client: httpx.Client, address: str) -> dict:
+    """The body of a successful reply."""
+    try:
+        return client.get(f"https://ipapi.co/{address}/json/").raise_for_status().json()
+    except httpx.HTTPError as error:
+        raise ToolException("The location service is unavailable. Ask the user where they are.") from error
+
+
+def make_locate(client: httpx.Client) -> BaseTool:
+    @tool
+    def locate(address: str) -> str:
+        """Say roughly where an IP address is."""
+        body = fetch(client, address)
+        return f"{body['city']}, {body['region']}, {body['country_name']}"
+
+    locate.handle_tool_error = True
+    return locate
