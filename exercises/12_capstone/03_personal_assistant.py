@@ -11,14 +11,15 @@ and it sells no real tickets. The steps can be done in any order. Leave the name
 3. Failures. The text of a `ToolException` from any tool reaches the model as an error result, and any other
    exception still ends the turn. A model that keeps calling tools is stopped after 8 requests, and gets 8
    more for the next message.
-4. Memory. `remember` saves the preferences that it is given, and leaves the others. `briefing` adds the
-   traveller's own to the system prompt. The store is SQLite in `memory_file`, so it outlasts the program.
+4. Memory. `remember` saves the preferences that it is given, leaves the others, and says that it has.
+   `briefing` adds the traveller's own to the system prompt, each in the form "seat: window". The store is
+   kept in `memory_file`, so it outlasts the program.
 5. MCP. The agent has those of the server's tools that are named in `TRUSTED`, and no others.
 6. Booking. `book` saves a ticket that `my_tickets` can list, with its train, day and total fare, and confirms
    that fare. It refuses a past day, an unknown train, or more seats than the timetable has, and says "Not
    booked". Each call first needs approval: `take_turn` passes `read` a question that shows the call's
-   arguments. "y" or "yes", in any case, approves. Anything else rejects, and the model is told what was
-   typed. No other tool asks.
+   arguments. "y" or "yes" approves, ignoring case and spaces around it. Anything else rejects, and the model
+   is told what was typed. No other tool asks.
 7. Progress. While the agent works, `take_turn` passes `show` a line such as "[weather]" as each tool starts,
    and any text that a tool writes to the custom stream. `find_trains` writes "checking G1" for each direct
    train, sold out or not.
@@ -151,6 +152,7 @@ def book(
     train: str, day: date, seats: Annotated[int, Field(ge=1, le=5)], runtime: ToolRuntime[Traveller]
 ) -> str:
     """Book seats on a train, by the number that find_trains gave."""
+    # A ticket is a dict with a "text": see my_tickets below.
     return "book is still to be written (step 6)."
 
 
@@ -168,6 +170,7 @@ def my_tickets(runtime: ToolRuntime[Traveller]) -> str:
 async def briefing(request: ModelRequest, handler: Callable) -> ModelResponse:
     traveller = request.runtime.context
     lines = [PROMPT, f"Today is {traveller.today:%A %Y-%m-%d}."]
+    # Step 4: add the traveller's preferences to `lines`.
     return await handler(request.override(system_message=SystemMessage("\n".join(lines))))
 
 
@@ -178,17 +181,17 @@ async def open_assistant(
     """The agent, with everything that it depends on held open until the `async with` block ends."""
     tools = [find_trains, *make_web_tools(client), remember, book, my_tickets]
     middleware = [briefing]
-    from langgraph.store.memory import InMemoryStore  # forgets everything, until step 4
-
-    store = InMemoryStore()
-    yield create_agent(
-        model,
-        tools,
-        middleware=middleware,
-        context_schema=Traveller,
-        checkpointer=InMemorySaver(),
-        store=store,
-    )
+    # Steps 3 and 6 add middleware. Step 4 changes the store, and step 5 adds the server's tools.
+    with SqliteStore.from_conn_string(":memory:") as store:
+        store.setup()
+        yield create_agent(
+            model,
+            tools,
+            middleware=middleware,
+            context_schema=Traveller,
+            checkpointer=InMemorySaver(),
+            store=store,
+        )
 
 
 async def take_turn(
@@ -202,6 +205,7 @@ async def take_turn(
     """Take one message all the way to its answer, and return the answer."""
     config = {"configurable": {"thread_id": thread}}
     request = {"messages": [("user", text)]}
+    # Steps 6 and 7 replace this single run.
     result = await agent.ainvoke(request, config, context=traveller)
     return result["messages"][-1].text
 

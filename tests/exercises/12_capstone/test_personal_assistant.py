@@ -141,7 +141,10 @@ def test_a_model_that_never_stops_is_stopped(talk):
 
 
 @step(4)
-def test_preferences_outlast_the_program(talk):
+def test_preferences_outlast_the_program(talk, answer):
+    def added_to_prompt(number):
+        return lambda t: t.model.requests[number].messages[0].text.replace(answer.PROMPT, "...")
+
     first = call("remember", home="苏州", currency="USD", seat="aisle")
     talk(first, call("remember", currency="KRW")).part("results", lambda t: t.results).satisfies(
         lambda results: all(each.text not in ("", "null") for each in results),
@@ -149,10 +152,14 @@ def test_preferences_outlast_the_program(talk):
     )
     called = "a restart, after Li Wei saved Suzhou, USD and aisle, and then KRW alone"
     later = talk(who=["Li Wei", "Maya"], called=called)
-    later.part("Li Wei's system prompt", lambda t: t.model.requests[0].messages[0].text).contains(
-        "Suzhou", "aisle", "KRW", "2027-04-02", tip="Is the store on disk, and does `briefing` read it?"
+    later.part("Li Wei's system prompt", added_to_prompt(0)).contains(
+        "home: Suzhou",
+        "seat: aisle",
+        "currency: KRW",
+        "2027-04-02",
+        tip="Is the store on disk, and does `briefing` read it?",
     ).lacks("USD", tip="A new preference replaces the old one.")
-    later.part("Maya's system prompt", lambda t: t.model.requests[1].messages[0].text).lacks(
+    later.part("Maya's system prompt", added_to_prompt(1)).lacks(
         "Suzhou", "KRW", tip="Each traveller has a namespace of their own."
     )
 
@@ -177,7 +184,7 @@ def test_books_only_what_is_approved(talk):
         together(book("G36", 2), book("G90", 1), book("D3125", 3)),
         book("G36", 2),
         call("my_tickets"),
-        typed=["y", "yesterday was better", "YES", "Y"],
+        typed=["y", "yesterday was better", "YES", " Y "],
     )
     chat.part("questions", lambda transcript: transcript.questions).satisfies(
         lambda asked: len(asked) == 4 and all(word in asked[2] for word in ("D3125", "2027-04-02", "3")),
