@@ -4,7 +4,7 @@ Each tool's result holds what the next one needs. All three share `seats`, the n
 train, so a sale or a refund shows in the next search.
 
 1. `search_trains` takes stations in English, in any case, or in Chinese. It gives a line for each direct
-   train that has seats, or "No trains." For an unknown station, the model is told all of `rail.STATIONS`.
+   train that has seats, or "No trains." For an unknown station, its result lists all of `rail.STATIONS`.
 2. `buy` takes the seats off sale, works out the price, and numbers its tickets T1, T2 and so on. The schema
    allows a `count` of 1 to 5. With an unknown train or too few seats it sells nothing, and returns
    "Seats left on D3125: 3." (an unknown train has 0).

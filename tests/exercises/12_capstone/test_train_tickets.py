@@ -1,5 +1,5 @@
 from toolcourse.kit import rail
-from toolcourse.kit.checks import in_agent, invoke, spec, step
+from toolcourse.kit.checks import invoke, spec, step
 from toolcourse.kit.runs import with_runtime
 
 
@@ -40,8 +40,9 @@ def test_lists_the_trains_with_seats(answer):
 
 @step(1)
 def test_an_unknown_station_gets_the_list(answer):
+    search = Office(answer).search
     for origin, destination in [("Lhasa", "Suzhou"), ("Suzhou", "拉萨")]:
-        in_agent(Office(answer).search, {"origin": origin, "destination": destination}).contains(
+        invoke(search, origin=origin, destination=destination).contains(
             *rail.STATIONS, tip='"No trains." would be misleading. Tell the model what it could ask for.'
         )
 
