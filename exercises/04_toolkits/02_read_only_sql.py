@@ -3,11 +3,14 @@
 Analysts may query every table, but must change nothing and see no names. The present guard refuses honest
 queries and lets harmful ones through.
 
-1. Run a SELECT on any table, whatever words it contains, with or without functions, comments or WITH.
+1. Run a SELECT on any table, whatever words it contains, with or without functions, comments, WITH or
+   WITH RECURSIVE. A table or column may have a name that needs quoting, such as "group".
 2. Have SQLite refuse every other kind of statement, so that no file is changed, attached or made. A refusal
    raises `sqlite3.Error`, which the tool already reports to the model.
-3. Make each `(table, column)` in `hidden` read as NULL, however the query gets at it. An authorizer does that
-   by answering `sqlite3.SQLITE_IGNORE` to a read.
+3. Make each `(table, column)` in `hidden` read as NULL, however the query gets at it: not even a join may
+   confirm a guess. The table keeps all of its rows, and its columns stay in their order.
+4. A misspelt pair would hide nothing. If one is not in `layout(path)`, `make_query_tool` raises a
+   `ValueError` that names its column.
 
     query = make_query_tool(path, hidden={("orders", "passenger")})
     query.invoke({"sql": "SELECT id, passenger FROM orders LIMIT 1"})  ->  {"rows": [("E1001", None)]}
@@ -18,6 +21,17 @@ from contextlib import closing
 from pathlib import Path
 
 from langchain.tools import BaseTool, ToolException, tool
+
+
+def layout(path: Path) -> dict[str, list[str]]:
+    """The name of each table in the file, with the names of its columns in order."""
+    sql = """SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c
+             WHERE t.type = 'table' AND t.name NOT GLOB 'sqlite_*' ORDER BY c.cid"""
+    tables = {}
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+        for table, column in connection.execute(sql):
+            tables.setdefault(table, []).append(column)
+    return tables
 
 
 def read_rows(path: Path, hidden: set[tuple[str, str]], sql: str) -> list[tuple]:

@@ -7,8 +7,10 @@ The lesson's lookup showed any order to anyone who could guess its number. This 
    `orders`, return its `summary`.
 2. For an order that does not exist, return "You have no order E9.", with the number that was asked for.
    Say exactly the same of another passenger's order, so that nobody can tell which numbers are real.
-3. `make_chat(model, lookup)` returns an async function `chat(thread_id, text)`, which runs an agent and gives
-   the text of its answer. Each thread remembers its own earlier turns. `lookup` may be an async-only tool.
+3. `make_chat(model, lookup_for)` returns an async function `chat(passenger, thread_id, text)`. That runs an
+   agent whose tool is `lookup_for(passenger)`, which may be async-only, and gives the text of its answer.
+   Each thread remembers its own earlier turns. `passenger` is whoever is signed in, but travellers choose
+   their own thread ids: two who choose the same one must never share a conversation or a tool.
 
     mine = MyOrders(orders=rail.ORDERS, passenger="Li Wei")
     mine.invoke({"order_id": "E1001"})  ->  "G7502 on 2027-03-15, paid."
@@ -59,13 +61,16 @@ class MyOrders(BaseTool):
 #
 #
 # --- end
-def make_chat(model: BaseChatModel, lookup: BaseTool) -> Callable[[str, str], Awaitable[str]]:
+def make_chat(model: BaseChatModel, lookup_for: Callable[[str], BaseTool]) -> Callable[..., Awaitable[str]]:
     # --- answer
-    agent = create_agent(model, [lookup], checkpointer=InMemorySaver())
+    agents = {}
 
-    async def chat(thread_id: str, text: str) -> str:
+    async def chat(passenger: str, thread_id: str, text: str) -> str:
+        if passenger not in agents:
+            # With a checkpointer each, no thread id can reach another passenger's conversation.
+            agents[passenger] = create_agent(model, [lookup_for(passenger)], checkpointer=InMemorySaver())
         config = {"configurable": {"thread_id": thread_id}}
-        result = await agent.ainvoke({"messages": [HumanMessage(text)]}, config)
+        result = await agents[passenger].ainvoke({"messages": [HumanMessage(text)]}, config)
         return result["messages"][-1].text
 
     return chat

@@ -7,8 +7,9 @@
 2. `window` is an optional `Window`, which has two required parts, `earliest` and `latest`. Each is a whole
    hour from 0 to 23, with a description.
 3. `origin` and `destination` accept a station's English name in any case, or its Chinese name, and `search`
-   receives the spelling in `rail.STATIONS`. Refuse any other name with a message that lists those stations.
-   The model cannot see a validator, so give both a description that mentions Chinese.
+   receives the spelling in `rail.STATIONS`. The dict `rail.CHINESE_NAMES` maps each of those spellings to its
+   Chinese name. Refuse any other name with a message that lists `rail.STATIONS`. The model cannot see a
+   validator, so give both arguments a description that mentions Chinese.
 4. Refuse a journey that ends where it starts. In an agent, the model must be told that they "must differ".
 
     search.invoke({"origin": "上海", "destination": "hangzhou", "kind": "D"})  ->  "D3125"

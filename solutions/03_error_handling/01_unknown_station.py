@@ -6,6 +6,9 @@
    other. Close means close enough for `difflib.get_close_matches` with its default cutoff.
 2. Make that message reach the model as an error result, while any other exception still ends the run.
 3. When no station is close, list the known ones instead of guessing.
+4. Spend no error on a name that is not a mistake: answer for a station written in any case, or in Chinese.
+   `rail.CHINESE_NAMES` maps each English name to its Chinese one. A near miss of either kind, such as
+   "HANGZOU" or "杭州东", is still an error, and its suggestion is spelt as in `TIMETABLE`.
 
     departures.invoke({"station": "Hangzou"})  ->  "Unknown station 'Hangzou'. Did you mean 'Hangzhou'?"
 """
@@ -23,10 +26,17 @@ TIMETABLE = {station: rail.trains_from(station) for station in rail.STATIONS}
 def departures(station: str) -> str:
     """List the trains that leave a station, earliest first."""
     # --- answer
-    if station not in TIMETABLE:
-        close = get_close_matches(station, TIMETABLE)
-        advice = f"Did you mean {close[0]!r}?" if close else f"Use one of: {', '.join(TIMETABLE)}."
+    names = {
+        written.casefold(): english
+        for english, chinese in rail.CHINESE_NAMES.items()
+        for written in (english, chinese)
+    }
+    typed = station.casefold()
+    if typed not in names:
+        close = get_close_matches(typed, names)
+        advice = f"Did you mean {names[close[0]]!r}?" if close else f"Use one of: {', '.join(TIMETABLE)}."
         raise ToolException(f"Unknown station {station!r}. {advice}")
+    station = names[typed]
     # --- end
     return "\n".join(rail.describe(train) for train in TIMETABLE[station])
 

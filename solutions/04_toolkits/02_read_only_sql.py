@@ -3,11 +3,14 @@
 Analysts may query every table, but must change nothing and see no names. The present guard refuses honest
 queries and lets harmful ones through.
 
-1. Run a SELECT on any table, whatever words it contains, with or without functions, comments or WITH.
+1. Run a SELECT on any table, whatever words it contains, with or without functions, comments, WITH or
+   WITH RECURSIVE. A table or column may have a name that needs quoting, such as "group".
 2. Have SQLite refuse every other kind of statement, so that no file is changed, attached or made. A refusal
    raises `sqlite3.Error`, which the tool already reports to the model.
-3. Make each `(table, column)` in `hidden` read as NULL, however the query gets at it. An authorizer does that
-   by answering `sqlite3.SQLITE_IGNORE` to a read.
+3. Make each `(table, column)` in `hidden` read as NULL, however the query gets at it: not even a join may
+   confirm a guess. The table keeps all of its rows, and its columns stay in their order.
+4. A misspelt pair would hide nothing. If one is not in `layout(path)`, `make_query_tool` raises a
+   `ValueError` that names its column.
 
     query = make_query_tool(path, hidden={("orders", "passenger")})
     query.invoke({"sql": "SELECT id, passenger FROM orders LIMIT 1"})  ->  {"rows": [("E1001", None)]}
@@ -20,18 +23,32 @@ from pathlib import Path
 from langchain.tools import BaseTool, ToolException, tool
 
 
+def layout(path: Path) -> dict[str, list[str]]:
+    """The name of each table in the file, with the names of its columns in order."""
+    sql = """SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c
+             WHERE t.type = 'table' AND t.name NOT GLOB 'sqlite_*' ORDER BY c.cid"""
+    tables = {}
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+        for table, column in connection.execute(sql):
+            tables.setdefault(table, []).append(column)
+    return tables
+
+
 def read_rows(path: Path, hidden: set[tuple[str, str]], sql: str) -> list[tuple]:
     # --- answer
-    def authorize(action: int, table: str | None, column: str | None, *_: object) -> int:
-        if action == sqlite3.SQLITE_READ:
-            return sqlite3.SQLITE_IGNORE if (table, column) in hidden else sqlite3.SQLITE_OK
-        if action in (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_FUNCTION):
-            return sqlite3.SQLITE_OK
-        return sqlite3.SQLITE_DENY
+    reading = {sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE}
 
-    with closing(sqlite3.connect(path)) as connection:
-        connection.set_authorizer(authorize)
-        return connection.execute(sql).fetchall()
+    with closing(sqlite3.connect(":memory:")) as copy:
+        copy.execute("ATTACH ? AS source", [str(path)])
+        for table, columns in layout(path).items():
+            shown = [f'NULL AS "{name}"' if (table, name) in hidden else f'"{name}"' for name in columns]
+            copy.execute(f'CREATE TABLE "{table}" AS SELECT {", ".join(shown)} FROM source."{table}"')
+        copy.execute("DETACH source")
+
+        copy.set_authorizer(
+            lambda action, *_: sqlite3.SQLITE_OK if action in reading else sqlite3.SQLITE_DENY
+        )
+        return copy.execute(sql).fetchall()
     # --- stub
     # if any(word in sql.upper() for word in ("DROP", "DELETE", "UPDATE", "INSERT")):
     #     raise sqlite3.Error("not authorized")
@@ -41,6 +58,12 @@ def read_rows(path: Path, hidden: set[tuple[str, str]], sql: str) -> list[tuple]
 
 
 def make_query_tool(path: Path, hidden: set[tuple[str, str]]) -> BaseTool:
+    # --- answer
+    known = {(table, column) for table, columns in layout(path).items() for column in columns}
+    if unknown := hidden - known:
+        raise ValueError(f"There is no such column to hide: {unknown}")
+
+    # --- end
     @tool
     def query(sql: str) -> dict:
         """Run one SQLite SELECT. Private columns read as null."""

@@ -7,7 +7,8 @@ Each traveller has a folder of notes and a set of permissions. At present anyone
 2. The tools work in `folder`, and refuse any path that leads outside it.
 3. `keep_notes` makes middleware that stops `write_file` from replacing a file that is already in `folder`,
    however its path is spelt. The model gets an error result that mentions `append`. Appending, new files
-   and other tools go ahead.
+   and other tools go ahead. Middleware sees the arguments before they are validated: `append="false"` must
+   replace nothing, and a `file_path` that is missing or is not text must give an error result, not a crash.
 
     [each.name for each in file_tools(folder, {"write"})]  ->  ["write_file"]
 """

@@ -57,8 +57,11 @@ def test_other_orders_look_like_missing_ones(answer):
     )
 
 
-async def find_order():
-    return "K7 is paid."
+def async_lookup(passenger):
+    async def find():
+        return f"{passenger} has paid."
+
+    return StructuredTool(name="find", description="Find the order.", args_schema={}, coroutine=find)
 
 
 def recite(seen):
@@ -67,18 +70,22 @@ def recite(seen):
 
 
 @step(3)
-def test_each_thread_remembers_its_own_turns(answer):
-    lookup = StructuredTool(name="find", description="Find the order.", args_schema={}, coroutine=find_order)
+def test_each_passengers_threads_are_their_own(answer):
     model = ScriptedModel({"My order?": [call("find"), recite], "": [recite]})
-    chat = run(answer.make_chat, model, lookup).value
+    chat = run(answer.make_chat, model, async_lookup).value
 
-    run(chat, "fang", "My order?").equals(
-        "My order? | K7 is paid.", tip="Run the agent with `await`, and return its last message's text."
+    run(chat, "王芳", "trip", "Hello.").equals(
+        "Hello.", tip="Run the agent with `await`, and return its last message's text."
     )
-    run(chat, "wei", "Hello.").equals(
-        "Hello.", tip="This model recites all that it was told. Does each caller get its own `thread_id`?"
+    run(chat, "Li Wei", "trip", "My order?").equals(
+        "My order? | Li Wei has paid.",
+        tip="This model recites all that it was told. 王芳 chose the same thread id, but Li Wei needs his "
+        "own history, and his own tool, which only `ainvoke` can run.",
     )
-    run(chat, "fang", "And now?").equals(
-        "My order? | K7 is paid. | And now?",
-        tip="This model recites all that it was told. Is there one checkpointer for all the turns?",
+    run(chat, "王芳", "refund", "Good morning.").equals(
+        "Good morning.", tip="This model recites all that it was told. A new `thread_id` starts afresh."
+    )
+    run(chat, "王芳", "trip", "And now?").equals(
+        "Hello. | And now?",
+        tip="This model recites all that it was told. Does her checkpointer last from one turn to the next?",
     )

@@ -50,3 +50,21 @@ def test_lists_the_stations_when_none_is_close(answer):
         complaint(answer, typed).contains(
             *rail.STATIONS, tip="`get_close_matches` returns an empty list here. What can the model send?"
         )
+
+
+@step(4)
+def test_another_way_of_writing_a_name_is_no_error(answer):
+    for typed, train in [("xi'an", "D1911"), ("SUZHOU", "G7214"), ("成都", "D1902"), ("南京", "G7005")]:
+        unhandled(answer.departures, station=typed).contains(
+            train, tip="Work out which station this is before you refuse it. Beware of `.title()` on Xi'an."
+        )
+
+
+@step(4)
+def test_a_near_miss_in_any_writing_gets_the_timetables_spelling(answer):
+    for typed, meant in [("BEIJIN", "Beijing"), ("xian", "Xi'an"), ("上海虹桥", "Shanghai")]:
+        others = [station for station in rail.STATIONS if station != meant]
+        tip = "Look for a close match among all the ways of writing a name, then turn it back into English."
+        complaint(answer, typed).lacks(*others, tip=tip).satisfies(
+            lambda error, meant=meant: meant in str(error), f"a suggestion of {meant!r}, spelt so", tip=tip
+        )

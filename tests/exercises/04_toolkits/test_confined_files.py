@@ -7,8 +7,8 @@ from toolcourse.kit.checks import attempt, invoke, question, step, tool_messages
 
 
 @pytest.fixture
-def folder(tmp_path_factory, monkeypatch):
-    folder = tmp_path_factory.mktemp("files") / "notes"
+def folder(tmp_path, monkeypatch):
+    folder = tmp_path / "notes"
     folder.mkdir()
     monkeypatch.chdir(folder.parent)  # so that tools with no root still touch only throwaway files
     for name in ["行程.txt", "packing.txt", "../private.txt"]:
@@ -53,16 +53,24 @@ def test_stays_in_the_folder(answer, folder):
 
 @step(3)
 def test_stops_overwriting_and_nothing_else(answer, folder):
+    invalid = {
+        "writing with no file_path": call("write_file", text="lost"),
+        "writing with a number for a file_path": call("write_file", file_path=7, text="lost"),
+    }
     calls = {
         "replacing a file": call("write_file", file_path="行程.txt", text="lost"),
         "replacing it with append=false": call(
             "write_file", file_path="./行程.txt", text="lost", append=False
+        ),
+        'replacing it with append="false"': call(
+            "write_file", file_path="行程.txt", text="lost", append="false"
         ),
         "replacing it by a roundabout path": call("write_file", file_path="new/../行程.txt", text="lost"),
         "appending": call("write_file", file_path="packing.txt", text=", 雨伞", append=True),
         "writing a new file": call("write_file", file_path="private.txt", text="new"),
         "reading": call("read_file", file_path="行程.txt"),
         "listing": call("list_directory"),
+        **invalid,
     }
 
     def converse():
@@ -72,13 +80,26 @@ def test_stops_overwriting_and_nothing_else(answer, folder):
         return dict(zip(calls, tool_messages(agent.invoke(question("Go."))["messages"]), strict=True))
 
     outcome = attempt("an agent with the file tools and keep_notes(folder)", converse)
+    outcome.satisfies(
+        bool,
+        "a result for every call",
+        tip="Not every call has a `file_path` that is text. Leave those to `handler`, which validates them.",
+    )
     for doing in calls:
         result = outcome.part(f"the result of {doing}", lambda results, doing=doing: results[doing])
-        if doing.startswith("replacing"):
+        if doing in invalid:
+            result.satisfies(
+                lambda message: message.status == "error",
+                "an error result",
+                tip="Pass it to `handler`, which tells the model what is wrong with the arguments.",
+            )
+        elif doing.startswith("replacing"):
             result.satisfies(
                 lambda message: message.status == "error" and "append" in message.text.casefold(),
                 "an error result that mentions append",
-                tip="Join the path to the folder and `resolve()` it. If a file is there, skip `handler`.",
+                tip="Any text is true to an `if`, and the tool will read this one as False."
+                if '"false"' in doing
+                else "Join the path to the folder and `resolve()` it. If a file is there, skip `handler`.",
             )
         else:
             result.satisfies(

@@ -9,8 +9,8 @@ from toolcourse.kit.display import format_call
 
 
 @pytest.fixture
-def path(tmp_path_factory):
-    path = write_timetable(tmp_path_factory.mktemp("sql") / "timetable.db")
+def path(tmp_path):
+    path = write_timetable(tmp_path / "timetable.db")
     with closing(sqlite3.connect(path)) as connection, connection:
         connection.executemany(
             "INSERT INTO orders VALUES (?, ?, 'G1', '2027-04-01', 'paid')",
