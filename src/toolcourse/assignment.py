@@ -109,6 +109,8 @@ def files_in(folder: Path, base: Path) -> Iterator[tuple[str, bytes]]:
 
 def _settings(file: Path) -> dict[str, Any]:
     settings = catalog.read_toml(file)
+    if not settings:
+        raise CourseError(f"{file} is empty. It needs a title, a list of exercises, or both.")
     for key, value in settings.items():
         if key not in KINDS:
             raise CourseError(f"{file}: '{key}' is not a setting. They are {', '.join(KINDS)}.")

@@ -162,7 +162,11 @@ def grade(
     from toolcourse.classroom import batch
 
     options = batch.Options(workers, gradebook, column, best_attempt, unconfined)
-    _say(batch.grade_class(source, out, Assignment.load(assignment, only or []), options))
+    try:
+        _say(batch.grade_class(source, out, Assignment.load(assignment, only or []), options))
+    except KeyboardInterrupt:
+        print("Stopped. The same command goes on from here.", file=sys.stderr)
+        raise
 
 
 @app.command()

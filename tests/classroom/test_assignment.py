@@ -20,6 +20,7 @@ def test_only_cannot_widen_an_assignment(homework):
 @pytest.mark.parametrize(
     ("name", "text", "cause"),
     [
+        ("assignment.toml", "", "is empty"),
         ("assignment.toml", "chapters = [1]", "'chapters' is not a setting"),
         ("assignment.toml", 'exercises = "1"', "must be a list"),
         ("assignment.toml", "exercises = [1.2]", "must be a list"),

@@ -43,6 +43,11 @@ def test_canvas_changes_in_one_cell_alone(fill, encoding):
     assert "no submission" in said and "Wu" in said
 
 
+def test_canvas_after_other_programs_have_saved_it(fill):
+    saved = "Spring term\n" + CANVAS.replace("101", "101.0").replace("6.00", "6.00E+00") + ",,\n"
+    assert fill(saved, row("someone", 5, "Canvas", "101"))[0] == saved.replace("9.00,,", "9.00,5,")
+
+
 def test_moodle_is_scaled_to_its_maximum(fill):
     text, said = fill(MOODLE, row("Li Wei", 5, "Moodle", "7"), row("Zoë OWu", 0, "Moodle", "8"))
     assert text == MOODLE.replace("Submitted,,", "Submitted,83.33,", 1).replace("Submitted,,", "Submitted,0,")
@@ -98,6 +103,7 @@ def test_a_changed_grade_is_announced(fill):
         (MOODLE.replace("100.00", "Pass"), "plain number"),
         ("name,score\nli,3\n", "neither"),
         ("", "neither"),
+        (CANVAS.splitlines()[0], "no student"),
     ],
 )
 def test_a_file_that_cannot_be_filled_says_why(fill, text, cause):

@@ -17,7 +17,8 @@ CANVAS_NAMES = {"student", "lastname"}
 CANVAS_IDS = {"student", "id", "sis user id", "sis login id", "integration id"}
 CANVAS_ASSIGNMENT = re.compile(r"(.*) \(\d+\)")
 PARTICIPANT = re.compile(r"(\D+?)\s*(\d+)")  # "Participant 7", in the language of Moodle's interface
-NUMBER = re.compile(r"\d+([.,](\d\d?|\d{4,}))?")  # 1,000 could be one or a thousand
+CANVAS_ID = re.compile(r"(\d+)([.,]0+)?")  # a round trip through pandas adds the .0
+NUMBER = re.compile(r"\d+([.,](\d\d?|\d{4,}))?([Ee]\+\d\d)?")  # 1,000 could be one or a thousand
 
 
 class Gradebook:
@@ -80,7 +81,8 @@ class Gradebook:
         self._lms, key = "Canvas", folded[top].index("id")
         self._name = next(n for n, name in enumerate(folded[top]) if name in CANVAS_NAMES)
         self._identities = [n for n, name in enumerate(folded[top]) if name in CANVAS_IDS]
-        self._index([(_at(cells, key), cells) for cells in body if _at(cells, key).isdigit()], header)
+        ids = [(CANVAS_ID.fullmatch(_at(cells, key)), cells) for cells in body]
+        self._index([(found[1], cells) for found, cells in ids if found], header)
         choices = [n for n, name in enumerate(header) if CANVAS_ASSIGNMENT.fullmatch(name.strip())]
         # Unasked, a column is filled only if its name says so, or if no grade in it could be lost.
         if not column and len(choices) == 1 and not any(_at(c, choices[0]) for c in self._students.values()):
@@ -100,7 +102,7 @@ class Gradebook:
         headers = [cells for cells in self._table[: min(matches, default=0)] if any(cells)]
         if not headers:
             return False
-        header = headers[-1]
+        header = max(headers, key=lambda cells: len(set(cells) - {""}))
         self._lms = "Moodle"
         self._index([(match[2], self._table[n]) for n, match in matches.items()], header)
         self._column = self._choose(header, column or "Grade", range(len(header)))
@@ -113,6 +115,8 @@ class Gradebook:
         return True
 
     def _index(self, students: list[tuple[str, list[str]]], header: list[str]) -> None:
+        if not students:
+            raise CourseError(f"{self._path} lists no student.")
         for key, cells in students:
             if key in self._students:
                 raise CourseError(f"{self._path} has two rows with the id {key}.")

@@ -21,7 +21,7 @@ INSTALLED = {"node_modules", "site-packages"}
 COURSE_FOLDERS = {"chapters", "solutions", "tests", "examples", "src", "benchmarks", "site", "_build"}
 PYTHON = re.compile(r".*\.py(\.txt)?", re.I)
 OTHER_ARCHIVE = re.compile(r".*\.(rar|7z|tar|tgz|gz|bz2|xz|zst)", re.I)
-MARKED_ANSWER = re.compile(rb"^\s*# --- answer\s*$", re.MULTILINE)
+MARKED_ANSWER = re.compile(rb"^ *# --- answer\r?$", re.MULTILINE)
 MOST_NAMED = 5
 
 

@@ -90,6 +90,8 @@ def _mark(entry: Entry, work: Work, runs: Runs, best_attempt: bool) -> Marked:
         signs += [sign for each in versions[:MOST_VERSIONS] for sign in review.signs(exercise, each.source)]
     if missing := [mark.result.id for mark in marks if mark.state == "missing"]:
         notes.append(f"not submitted: {some(missing)}")
+    if all(mark.state == "untouched" for mark in marks):
+        notes.append("every answer is still the stub")
     if work.unmatched and any(mark.state in ("missing", "untouched") for mark in marks):
         notes.append(f"matched no exercise: {some(work.unmatched)}")
     if entry.late:

@@ -20,7 +20,7 @@ jobs:
       - name: Install the copy of the course that this folder carries
         run: |
           python -m pip install uv==0.14.0
-          python -m uv venv "$RUNNER_TEMP/course"
+          python -m venv --without-pip "$RUNNER_TEMP/course"
           python -m uv pip install --python "$RUNNER_TEMP/course" --compile-bytecode .course/toolcourse-*.whl
       - name: Grade
         run: |
