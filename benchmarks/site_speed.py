@@ -24,7 +24,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from toolcourse import catalog
 from toolcourse.publish.site.build import build_whole_site
 
-TIMED = ["first_tool", "agent_loop", "long_term_memory", "personal_assistant"]
+TIMED = ["first_tool", "agent_loop", "long_term_memory", "plan_a_trip"]
 REPEATS = 5
 READY = "#runtime:text-is('Python is ready')"
 sent: set[Path] = set()

@@ -49,7 +49,7 @@ async function check() {
   try {
     const { score, html } = await grader.check(id, source);
     tell("");
-    save(editor.source());
+    save(editor.source()); // which warns again if the browser is keeping nothing
     update(`verdict:${id}`, { source, score, html, checks: exercises[id].checks });
     verdict.scrollIntoView({ block: "nearest" });
   } catch (error) {

@@ -2,7 +2,7 @@
 
 import { built } from "./catalog.js";
 import { stepHints } from "./hints.js";
-import { address, one } from "./page.js";
+import { address, all, one } from "./page.js";
 import { showProgress } from "./progress.js";
 import { startQuiz } from "./quiz.js";
 
@@ -17,8 +17,11 @@ if (built) {
   if (one("#hand-in")) import("./hand-in.js");
 }
 
-// On a narrow screen the theme opens its menu with a <label>, which Tab would pass by. Enter clicks it.
+// On a narrow screen the theme works its menu with <label>s, which Tab would pass by. Enter clicks them.
 Object.assign(one(".md-header__button[for=__drawer]"), { tabIndex: 0, role: "button", ariaLabel: "Menu" });
+if (matchMedia("(max-width: 76.234em)").matches) {
+  for (const label of all(".md-nav--primary label")) label.tabIndex = 0;
+}
 addEventListener("keydown", ({ key }) => {
   if (key === "Escape") one("#__drawer").checked = false;
 });

@@ -19,14 +19,18 @@ async function load() {
   const titles = new Map(docs.map(({ location, title }) => [location, plain(title)]));
   return ranker(
     docs.filter(({ text }) => text).map(({ location, text }) => {
-      const [title, page] = [location, location.split("#")[0]].map((each) => titles.get(each));
-      return { location, title, page: page === title ? "" : page, text: plain(text) };
+      const top = location.split("#")[0];
+      const [title, page] = [titles.get(location), titles.get(top)];
+      return { title, text: plain(text), ...(title === page ? { location: top, page: "" } : { location, page }) };
     }),
   );
 }
 
 /** A term holds only letters, digits, underscores and spaces, so nothing in it needs escaping. */
-const pattern = (terms) => new RegExp(`(${terms.map(({ term }) => term.replace(" ", "[^\\p{L}\\p{N}]*")).join("|")})`, "iu");
+function pattern(terms) {
+  const choices = terms.map(({ term }) => (/^\w/.test(term) ? "\\b" : "") + term.replace(" ", "[^\\p{L}\\p{N}]*"));
+  return new RegExp(`(${choices.join("|")})`, "iu");
+}
 
 function row({ section: { location, title, page, text }, terms }) {
   const telling = terms.filter(({ term }) => !/^\w{1,2}$/.test(term));

@@ -19,6 +19,7 @@ OPTION = re.compile(
 TRACE = '<div class="trace">'
 TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 COLUMNS = re.compile(r"\S {2,}\S")
+WIDEST_TABLE = 110
 
 
 @dataclass
@@ -66,7 +67,8 @@ def _html(html: str) -> str:
 
 
 def _text(text: str) -> str:
-    shape = "output columns" if COLUMNS.search(text) else "output"  # wrapping would ruin a table
+    is_table = COLUMNS.search(text) and max(map(len, text.split("\n"))) <= WIDEST_TABLE
+    shape = "output columns" if is_table else "output"  # a table scrolls, and other text wraps
     return _one_line(
         f'<div class="{shape}"><pre>{escape(TERMINAL_CODE.sub("", text), quote=False)}</pre></div>'
     )

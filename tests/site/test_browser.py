@@ -1,0 +1,360 @@
+"""The built site in Chromium. One file, so that one worker builds the site once."""
+
+import csv
+import gzip
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from toolcourse import catalog, mistakes, submission
+from toolcourse.grading import feedback, limits
+from toolcourse.grading.runner import Runner
+
+EXERCISES = catalog.exercises()
+IN_PAGE = [exercise for exercise in EXERCISES if not exercise.local_only]
+FIRST, LOOP = catalog.select(["first_tool", "agent_loop"], EXERCISES)
+QUIZ_LESSON = catalog.chapters()[0].lessons[-1]
+
+
+@pytest.fixture(scope="module")
+def terminal():
+    with Runner() as runner:
+        yield lambda exercise, source: runner.grade(exercise, source.encode())
+
+
+@pytest.fixture(scope="module")
+def in_page(browser, site):
+    """The page's own grader, loaded once for every exercise."""
+    page = browser.new_page()
+    page.goto(site.url)
+    grader = page.evaluate_handle(
+        "import('./assets/js/grader.js').then(({ Grader }) => new Grader({ warm: true, onStatus() {} }))"
+    )
+    yield lambda exercise, source: grader.evaluate("(g, args) => g.check(...args)", [exercise.id, source])
+    page.close()
+
+
+def without_python(reader):
+    """For tests that check nothing, and need not wait for the runtime to load."""
+    reader.route("**/worker.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
+
+
+def write(page, source):
+    page.get_by_role("textbox", name="Your answer").focus()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(source)
+
+
+def check(page):
+    page.click("#check")
+    page.wait_for_selector("#check[aria-disabled=false]")
+    return page.inner_text("#verdict")
+
+
+def downloaded(page, selector):
+    with page.expect_download() as waiting:
+        page.click(selector)
+    return waiting.value.path()
+
+
+def editor_text(page):
+    return downloaded(page, "#save").read_text(encoding="utf-8")
+
+
+def steps(html):
+    return re.findall(r"[✓✗] \d+", html)
+
+
+def gzipped(site, paths):
+    files = [site.folder.parent / re.sub("/$", "/index.html", path).lstrip("/") for path in set(paths)]
+    return sum(len(gzip.compress(file.read_bytes(), 6)) for file in files)
+
+
+def test_most_exercises_run_in_the_page():
+    assert len(IN_PAGE) >= 45
+
+
+@pytest.mark.parametrize("exercise", IN_PAGE, ids=lambda exercise: exercise.id)
+def test_the_page_scores_stub_and_solution_as_the_terminal_does(exercise, in_page, terminal):
+    for source, score in [(exercise.stub_source, 0), (exercise.answer_source, exercise.points)]:
+        verdict, local = in_page(exercise, source), terminal(exercise, source)
+        assert verdict["score"] == local.score == score, verdict["html"]
+        assert steps(verdict["html"]) == steps(feedback.as_html(local))
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        LOOP.stub_source,
+        "def (",
+        "",
+        "input()",
+        "raise SystemExit",
+        "while True: print('spam' * 99)",
+        "print('<img src=x onerror=alert(1)> 杭州')",
+        "#" * (limits.SOURCE_BYTES + 1),
+    ],
+    ids=["stub", "syntax", "empty", "input", "exit", "flood", "markup", "huge"],
+)
+def test_feedback_is_the_terminals_word_for_word(source, in_page, terminal):
+    assert in_page(LOOP, source)["html"] == feedback.as_html(terminal(LOOP, source))
+
+
+def test_an_answer_leaves_nothing_behind_for_the_next(in_page):
+    untidy = (
+        "import os\nfrom toolcourse.kit import rail\nrail.TRAINS = []\nos.environ['X'] = ''\nopen('x', 'w')"
+    )
+    in_page(LOOP, untidy)
+    look = "import os, toolcourse.kit.rail as rail\nprint(bool(rail.TRAINS), 'X' in os.environ, os.listdir())"
+    assert "True False [&#x27;04_agent_loop.py&#x27;]" in in_page(LOOP, look)["html"]
+
+
+def test_asyncio_time_zones_and_sqlite_work(in_page):
+    source = """
+import asyncio, datetime, sqlite3, zoneinfo
+
+async def late(n):
+    await asyncio.sleep(n / 100)
+    return await asyncio.to_thread(str, n)
+
+async def main():
+    try:
+        await asyncio.wait_for(asyncio.sleep(60), 0.01)
+    except TimeoutError:
+        return "".join(await asyncio.gather(late(2), late(1)))
+
+offset = datetime.datetime(2026, 1, 1, tzinfo=zoneinfo.ZoneInfo("Asia/Shanghai")).utcoffset()
+print(asyncio.run(main()), offset, *sqlite3.connect(":memory:").execute("select 6 * 7").fetchone())
+"""
+    assert "21 8:00:00 42" in in_page(LOOP, source)["html"]
+
+
+@pytest.mark.parametrize(
+    "source, said",
+    [
+        ("x = []\nwhile True: x.append('a' * 10**6)", limits.TOO_BIG),
+        ("import os\nos._exit(0)", "process ended"),
+    ],
+    ids=["memory", "crash"],
+)
+def test_the_grader_recovers(source, said, in_page):
+    assert said in in_page(LOOP, source)["html"]
+    assert in_page(LOOP, LOOP.answer_source)["score"] == LOOP.points
+
+
+def test_a_loop_is_stopped_and_the_next_check_works_with_nothing_fetched_again(page, site, expect):
+    page.goto(site.page(LOOP.stub))
+    expect(page.locator("#runtime")).to_have_text("Python is ready")
+    runtime = [path for path in site.requested if re.search(r"pyodide|\.zip$", path)]
+    assert gzipped(site, runtime) < 22_000_000
+
+    looping = LOOP.answer_source.replace("raise OutOfTurns", "while True: pass")
+    write(page, looping)
+    verdict = check(page)
+    assert steps(verdict) == ["✓ 1", "✗ 2", "✗ 3"]  # what was earned before the loop is kept
+    line = looping[: looping.index("while True: pass")].count("\n") + 1
+    assert f"stopped at {LOOP.stub.name}:{line}" in verdict and "a loop that never ends" in verdict
+
+    write(page, LOOP.answer_source)
+    assert "3/3" in check(page)
+    large = [path for path in site.requested if path.endswith((".zip", ".wasm"))]
+    assert len(large) == len(set(large)) == 4
+
+
+def test_work_survives_a_reload_and_its_download_earns_the_same_grade(page, site, expect, tmp_path):
+    partial = LOOP.answer_source.replace("raise OutOfTurns", "return added  # 还没写完")
+    page.goto(site.page(LOOP.stub))
+    write(page, partial)
+    page.keyboard.press("Control+Enter")
+    expect(page.locator("#verdict")).to_contain_text("agent_loop  2/3")
+    page.reload()
+    expect(page.locator("#verdict")).to_contain_text("agent_loop  2/3")
+    assert editor_text(page) == partial
+
+    page.goto(site.page(FIRST.stub))
+    write(page, FIRST.answer_source)
+    page.goto(f"{site.url}progress/")
+    expect(page.locator("[data-exercise=agent_loop]")).to_have_text("2 of 3")
+    expect(page.locator("[data-exercise=first_tool]")).to_have_text("Not checked")
+    expect(page.locator("#total")).to_contain_text("earned 2 of")
+
+    page.fill("#student", "   ")
+    page.click("#hand-in button")
+    expect(page.locator("#hand-in [role=status]")).to_contain_text("must be one line of text, and not empty")
+    page.fill("#student", "李雷 01")
+    (tmp_path / "class").mkdir()
+    archive = tmp_path / "class" / "work.zip"
+    archive.write_bytes(downloaded(page, "#hand-in button").read_bytes())
+    answers = {each: each.stub_source for each in EXERCISES} | {LOOP: partial, FIRST: FIRST.answer_source}
+    assert archive.read_bytes() == submission.pack(
+        "李雷 01", {e: text.encode() for e, text in answers.items()}
+    )
+
+    command = ["grade", archive.parent, "--out", tmp_path / "out", "--only", "first_tool,agent_loop"]
+    subprocess.run([sys.executable, "-m", "toolcourse", *command], check=True, capture_output=True)
+    with (tmp_path / "out" / "grades.csv").open(encoding="utf-8-sig") as grades:
+        (row,) = csv.DictReader(grades)
+    assert (row["first_tool"], row["agent_loop"]) == ("3", "2")
+
+
+def test_a_runtime_that_does_not_arrive_is_reported(reader, page, site, expect):
+    reader.route("**/libraries.zip", lambda route: route.fulfill(status=503))
+    page.goto(site.page(FIRST.stub))
+    assert check(page) == ""
+    expect(page.locator("#notice")).to_contain_text("the server answered 503 for libraries.zip")
+
+
+def test_reset_keeps_a_copy(reader, page, site):
+    without_python(reader)
+    page.goto(site.page(FIRST.stub))
+    write(page, "mine = 1\n")
+    page.click("#reset")
+    page.reload()
+    assert editor_text(page) == FIRST.stub_source
+    page.select_option("#earlier", index=1)
+    assert editor_text(page) == "mine = 1\n"
+
+
+def test_two_tabs_lose_nothing(reader, site, expect):
+    without_python(reader)
+    one, two, other = (reader.new_page() for _ in range(3))
+    # As if frozen in the background: it hears nothing of what the other tabs do.
+    two.add_init_script("addEventListener('storage', (event) => event.stopImmediatePropagation())")
+    for tab, exercise in [(one, FIRST), (two, FIRST), (other, LOOP)]:
+        tab.goto(site.page(exercise.stub))
+        tab.wait_for_selector(".cm-content")
+    write(one, "from_one = 1\n")
+    write(other, "from_other = 1\n")
+    two.wait_for_function("localStorage['toolcourse:answer:agent_loop']")
+    write(two, "from_two = 1\n")
+    expect(one.locator(".cm-content")).to_have_text("from_two = 1")
+    one.select_option("#earlier", index=1)
+    assert editor_text(one) == "from_one = 1\n"
+    other.reload()
+    assert editor_text(other) == "from_other = 1\n"
+
+
+def test_a_new_stub_leaves_the_answer_alone(reader, page, site, expect):
+    without_python(reader)
+    page.goto(site.page(FIRST.stub))
+    write(page, "mine = 1\n")
+    html = (site.folder / FIRST.stub.with_suffix("") / "index.html").read_text(encoding="utf-8")
+    newer = html.replace('"stub": "', '"stub": "# newer\\n')
+    page.route(site.page(FIRST.stub), lambda route: route.fulfill(body=newer, content_type="text/html"))
+    page.reload()
+    expect(page.locator("#notice")).to_contain_text("The starting code has changed")
+    assert editor_text(page) == "mine = 1\n"
+    page.click("#reset")
+    assert editor_text(page).startswith("# newer")
+
+
+@pytest.mark.parametrize("record", ['{"format": 2, "source": "from a newer site"}', '{"format": 1, "sour'])
+def test_a_record_that_cannot_be_read_is_set_aside(record, reader, page, site):
+    without_python(reader)
+    page.goto(site.url)
+    page.evaluate("record => localStorage['toolcourse:answer:first_tool'] = record", record)
+    page.goto(site.page(FIRST.stub))
+    write(page, "mine = 1\n")
+    kept = page.evaluate("({ ...localStorage })")
+    assert record in kept.values()
+    assert json.loads(kept["toolcourse:answer:first_tool"])["format"] == 1
+
+
+def test_the_reader_is_told_when_the_browser_keeps_nothing(reader, page, site, expect):
+    without_python(reader)
+    page.add_init_script("Storage.prototype.setItem = () => { throw new DOMException('full') }")
+    page.goto(site.page(FIRST.stub))
+    write(page, "mine = 1\n")
+    expect(page.locator("#notice")).to_contain_text("not keeping your work")
+    assert editor_text(page) == "mine = 1\n"
+
+
+def test_hints_come_one_at_a_time_and_the_keyboard_can_leave_the_editor(reader, page, site, expect):
+    without_python(reader)
+    page.goto(site.page(LOOP.stub))
+    write(page, "mine = 1\n")
+    page.keyboard.press("Escape")
+    page.keyboard.press("Tab")
+    expect(page.locator("#check")).to_be_focused()
+    expect(page.locator(".hint-step:visible")).to_have_count(1)
+    expect(page.locator(".solution code")).to_be_hidden()
+    page.get_by_text("Hint 1 of 3").press("Enter")
+    expect(page.locator(".hint-step:visible")).to_have_count(2)
+    page.get_by_text("Show the solution").press("Enter")
+    expect(page.locator(".solution")).to_contain_text("raise OutOfTurns", use_inner_text=True)
+
+
+def test_a_quiz_explains_each_choice_and_is_remembered(page, site, expect):
+    page.goto(site.page(QUIZ_LESSON.path))
+    first, second = page.locator(".question").all()[:2]
+    first.locator(".wrong summary").first.click()
+    expect(first.locator("details[open]")).to_have_text([re.compile(r"No\. \w")])
+    first.locator(".right summary").press("Enter")
+    expect(first.locator("details:not([open])")).to_have_count(0)
+    second.locator(".right summary").click()
+    page.reload()
+    expect(page.locator(".quiz-score")).to_contain_text("1 of 4 right first time")
+    page.goto(f"{site.url}progress/")
+    expect(page.locator("[data-quiz]").first).to_contain_text("1 of 4")
+    page.go_back()
+    page.get_by_text("Start the quiz again").click()
+    expect(page.locator(".question details[open]")).to_have_count(0)
+
+
+def test_the_largest_lesson_is_light_and_loads_no_python(page, site):
+    lessons = [lesson.path for chapter in catalog.chapters() for lesson in chapter.lessons]
+    largest = max(lessons, key=lambda path: gzipped(site, [f"course/{path.with_suffix('')}/"]))
+    page.route("**/diagrams.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
+    page.goto(site.page(largest), wait_until="networkidle")
+    assert not [path for path in site.requested if re.search("bundle-|search_index", path)]
+    assert gzipped(site, [path for path in site.requested if not path.endswith(".png")]) < 150_000
+
+
+def test_every_diagram_is_drawn(page, site, expect):
+    """All on one page, so that Mermaid loads once."""
+    pages = [path.read_text(encoding="utf-8") for path in site.folder.rglob("index.html")]
+    listings = [
+        found for html in pages for found in re.findall('<pre class="diagram">.*?</pre>', html, re.DOTALL)
+    ]
+    errors = []
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.goto(site.url)
+    page.locator("article").evaluate("(article, html) => article.innerHTML = html", "".join(listings))
+    page.evaluate(
+        "import('./assets/js/catalog.js').then(({ built }) => import(`./${built.folder}diagrams.js`))"
+    )
+    assert errors == []
+    assert page.locator(".drawn svg").count() == len(listings) > 0
+
+
+def test_search_finds_each_error_message_and_works_by_keyboard(page, site, expect):
+    page.goto(site.page(QUIZ_LESSON.path), wait_until="networkidle")
+    page.keyboard.press("/")
+    page.keyboard.type("ValueError: Function must have a docstring")
+    expect(page.locator("#search li").first).to_contain_text("Function must have a docstring")
+    for mistake in (each for listed in mistakes.topics().values() for each in listed if each.loud):
+        page.fill("#search input", mistake.gives)
+        assert mistake.title.replace("`", "") in page.locator("#search strong").all_inner_texts()[:5]
+    page.fill("#search input", "zzzz(*[")
+    expect(page.locator("#search [role=status]")).to_have_text("Nothing matches.")
+    page.fill("#search input", "agent loop that knows when to stop")
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    page.wait_for_url(site.page(LOOP.stub), wait_until="commit")
+
+
+def test_no_kind_of_page_is_wider_than_a_phone(reader, page, site):
+    without_python(reader)
+    page.set_viewport_size({"width": 360, "height": 740})
+    local = next(exercise for exercise in EXERCISES if exercise.local_only)
+    paths = ["", "progress/", f"{QUIZ_LESSON.path.parent}/", "reference/errors/"]
+    for url in [
+        *(site.url + path for path in paths),
+        *map(site.page, [QUIZ_LESSON.path, LOOP.stub, local.stub]),
+    ]:
+        page.goto(url, wait_until="networkidle")
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, url
+    assert f"course check {local.id}" in page.inner_text("article")

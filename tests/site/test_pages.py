@@ -1,0 +1,164 @@
+"""The reading site, which needs no Node and no browser."""
+
+import base64
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from html import unescape
+from pathlib import PurePosixPath
+
+import pytest
+
+from toolcourse import catalog
+from toolcourse.errors import CourseError
+from toolcourse.publish.site import bundle, export, notebooks, pages, wheels
+from toolcourse.publish.site.addresses import Addresses, page_of
+
+ROOT = catalog.course_root()
+
+
+def copy_course(to):
+    """The course with no exercises/, where a student may have been, and with no built bundle."""
+    for name in ["chapters", "solutions", "tests", "site", "src", "benchmarks", ".github"]:
+        shutil.copytree(ROOT / name, to / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for path in ROOT.iterdir():
+        if path.is_file() and path.name != ".env":
+            shutil.copy(path, to)
+    return to
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    root = copy_course(tmp_path_factory.mktemp("course"))
+    command = [sys.executable, "-m", "mkdocs", "build", "--strict"]
+    done = subprocess.run(
+        command, cwd=root, env={**os.environ, "PATH": ""}, capture_output=True, encoding="utf-8"
+    )
+    assert done.returncode == 0, done.stderr
+    return root / "_build"
+
+
+def html_of(built, path):
+    return (built / path.with_suffix("") / "index.html").read_text(encoding="utf-8")
+
+
+def words(html):
+    return " ".join(unescape(re.sub("<[^>]+>", "", html)).split())
+
+
+def test_every_lesson_has_its_code_its_outputs_and_its_notebook(built):
+    for lesson in (lesson for chapter in catalog.chapters() for lesson in chapter.lessons):
+        notebook = (ROOT / lesson.path).read_bytes()
+        assert (built / lesson.path).read_bytes() == notebook
+        shown = words(html_of(built, lesson.path))
+        for cell in (cell for cell in json.loads(notebook)["cells"] if cell["cell_type"] == "code"):
+            for text in [cell["source"], *(output.get("text", "") for output in cell["outputs"])]:
+                assert " ".join("".join(text).split()) in shown, lesson.path
+
+
+def test_every_exercise_has_its_steps_its_folded_hints_and_its_command(built):
+    for exercise in catalog.exercises():
+        html = html_of(built, exercise.stub)
+        steps = re.search('class="task">.*?<ol>(.*)</ol>.*?id="starter"', html, re.DOTALL)[1]
+        assert steps.count("<li>") == exercise.points, exercise.id
+        assert html.count('<details class="hint-step">') == len(exercise.hints)
+        assert f"course check {exercise.id}" in words(html)
+        assert ('id="editor"' in html) == (not exercise.local_only)
+
+
+def test_no_page_loads_from_another_host_or_shows_raw_markdown(built):
+    for path in built.rglob("*.html"):
+        html = path.read_text(encoding="utf-8")
+        assert not re.findall(
+            r'<(?:script|img|link rel="stylesheet")[^>]*(?:src|href)="(?:https?:)?//', html
+        ), path
+        prose = re.sub(r"<(pre|code|script)\b.*?</\1>|<small>.*?</div>|<[^>]+>", "", html, flags=re.DOTALL)
+        assert not re.findall(r"```|\[![A-Z]+\]|\]\([.\w]|\| ?--|\*\*\w", prose), path
+
+
+def test_search_gives_away_no_hint_or_solution(built):
+    index = json.loads((built / "search" / "search_index.json").read_bytes())
+    found = " ".join(entry["text"] for entry in index["docs"] if "04_agent_loop" in entry["location"])
+    assert "OutOfTurns" in found and "Keep two lists" not in found and "by_name" not in found
+
+
+def test_the_navigation_reaches_every_page_once():
+    site = pages.generate(ROOT)
+    listed = re.findall(r'"([^"]+\.md)"', json.dumps(site.nav))
+    assert sorted(listed) == sorted(path for path in site.files if path.endswith(".md"))
+    first = catalog.exercises()[0]
+    assert listed[listed.index(page_of(first)) - 1] == page_of(first.lesson)
+
+
+@pytest.mark.parametrize(
+    "link, source_url, expected",
+    [
+        ("../../exercises/01_a/01_x.py#top", "", "[x](../../exercises/01_a/01_x.md#top)"),
+        ("../../site/reference/errors.md", "", "[x](../../reference/errors.md)"),
+        ("map.png", "", "[x](map.png)"),
+        ("../../src/cli.py", "", "x"),
+        ("../../src/cli.py", "https://example.org/main/", "[x](https://example.org/main/src/cli.py)"),
+        ("missing.md", "", "[x](missing.md)"),
+        ("#part", "", "[x](#part)"),
+        ("https://example.org/a.py", "", "[x](https://example.org/a.py)"),
+    ],
+)
+def test_a_link_in_the_repository_becomes_one_on_the_site(link, source_url, expected, tmp_path):
+    for name in ["site/reference/errors.md", "chapters/01_a/map.png", "src/cli.py"]:
+        (tmp_path / name).parent.mkdir(parents=True)
+        (tmp_path / name).touch()
+    addresses = Addresses(tmp_path, {"exercises/01_a/01_x.py": "exercises/01_a/01_x.md"}, source_url)
+    source = PurePosixPath("chapters/01_a/01_x.ipynb")
+    assert addresses.rewrite(f"[x]({link})", source, "chapters/01_a/01_x.md") == expected
+    assert list(addresses.attachments) == ["chapters/01_a/map.png"] * (link == "map.png")
+
+
+def convert(tmp_path, cell):
+    (tmp_path / "01_x.ipynb").write_text(json.dumps({"cells": [{"metadata": {}, **cell}]}))
+    return notebooks.convert(catalog.Lesson(tmp_path, PurePosixPath("01_x.ipynb")), str)
+
+
+def test_printed_text_stays_text_and_a_plot_becomes_a_file(tmp_path):
+    outputs = [
+        {"output_type": "stream", "text": ["<b>\n", "```\n", "\x1b[1mbold\x1b[0m\n"]},
+        {"output_type": "display_data", "data": {"image/png": base64.b64encode(b"plot").decode()}},
+        {"output_type": "error", "ename": "KeyError", "evalue": "'G1'"},
+    ]
+    page = convert(tmp_path, {"cell_type": "code", "source": "run()", "outputs": outputs})
+    assert page.blocks[1] == '<div class="output"><pre>&lt;b&gt;&#10;```&#10;bold</pre></div>'
+    assert page.pictures == {"01_x-1.png": b"plot"} and "(01_x-1.png)" in page.blocks[2]
+    assert "KeyError: 'G1'" in page.blocks[3]
+
+
+def test_a_question_with_no_right_option_is_refused(tmp_path):
+    source = "**Why?**\n\n<details><summary>Because</summary>\n\n**No.** Not so.\n\n</details>"
+    with pytest.raises(CourseError, match=r"01_x.ipynb: in the quiz question \*\*Why"):
+        convert(tmp_path, {"cell_type": "markdown", "source": source, "metadata": {"tags": ["quiz"]}})
+
+
+def test_the_browser_gets_the_versions_that_are_pinned():
+    pinned = {line.partition(" ;")[0] for line in (ROOT / "requirements.txt").read_text().splitlines()}
+    assert set(wheels.pins()) - pinned == set(wheels.FOR_SHIMS)
+
+
+def test_the_whole_site_says_that_it_needs_node(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "site" / "npm", tmp_path / "site" / "npm")
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(CourseError, match="needs Node"):
+        list(bundle.build(tmp_path))
+    assert bundle.existing(tmp_path) is None
+
+
+def test_an_export_has_every_page_and_needs_no_hook(tmp_path):
+    export.export(tmp_path)
+    settings = (tmp_path / "mkdocs.yml").read_text(encoding="utf-8")
+    assert "hooks:" not in settings
+    listed = re.findall(r'"([^"]+\.md)"', settings)
+    assert len(listed) > len(catalog.exercises()) and all(
+        (tmp_path / "site" / page).is_file() for page in listed
+    )
+    with pytest.raises(CourseError, match="in use"):
+        export.export(tmp_path)
