@@ -67,11 +67,12 @@ def test_reads_settings_as_notepad_saves_them(service, tmp_path):
         ("COURSE_EXTRA_BODY", "[1]", "must be a JSON object"),
     ],
 )
-def test_a_wrong_setting_is_named_and_the_key_is_not(service, name, value, cause):
+def test_a_wrong_setting_is_named_and_the_key_is_not(service, caplog, name, value, cause):
     os.environ[name] = value.format(address=os.environ["COURSE_BASE_URL"].removesuffix("/v1"))
     with pytest.raises(CourseError, match=cause) as caught:
         ask()
     assert "0123456789" not in "".join(traceback.format_exception(caught.value))
+    assert caplog.messages == []
 
 
 def test_doctor_makes_one_tool_call_and_explains_a_server_that_has_gone(service, course):

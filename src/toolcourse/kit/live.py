@@ -1,5 +1,6 @@
 """The switch to a live model, and plain explanations of what goes wrong with one."""
 
+import logging
 import os
 import re
 from dataclasses import dataclass
@@ -90,6 +91,12 @@ class _Explainer(BaseCallbackHandler):
     def on_llm_error(self, error: BaseException, **kwargs: Any) -> None:
         if cause := _why_call_failed(error, self.settings):
             raise CourseError(without_secrets(cause)) from None
+
+
+# LangChain logs whatever a callback raises as a fault in that callback. Ours raises on purpose.
+logging.getLogger("langchain_core.callbacks.manager").addFilter(
+    lambda record: _Explainer.__name__ not in record.getMessage()
+)
 
 
 def _why_no_model(error: Exception, settings: LiveSettings) -> str:
