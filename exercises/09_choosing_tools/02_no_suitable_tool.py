@@ -3,28 +3,29 @@
 When a lookup fails, the assistant answers from memory. Forcing a call stops that, but then a question about
 hotels gets a train fare.
 
-1. `way_out(tools)` returns a tool named `no_suitable_tool` with one argument, `request`. Its result ends the
-   run, and reads as below, with the names of `tools` in their order.
+1. `decline_tool(tools)` returns a tool named `no_suitable_tool` with one argument, `request`. Its result ends
+   the run, and reads as below, with the names of `tools` in their order.
 2. `until_a_result` forces the model to call some tool until a call has succeeded since the traveller's latest
    message. From then on it forces nothing. A result with status "error" is not a success.
-3. `build_agent` gives an agent with the tools, the way out, the middleware, and a system prompt that mentions
-   `no_suitable_tool` by name. It leaves the list `tools` as it was.
+3. `build_agent` gives an agent with the tools, `no_suitable_tool`, the middleware, and a system prompt that
+   mentions `no_suitable_tool` by name. It leaves the list `tools` as it was. Forced calls may all fail, so
+   a run stops, without raising, after 4 requests to the model.
 
-    way_out([get_fare, get_delay]).invoke({"request": "hotels"})
+    decline_tool([get_fare, get_delay]).invoke({"request": "hotels"})
     ->  "I can't help with hotels. I can use: get_fare, get_delay."
 """
 
 from collections.abc import Callable
 
 from langchain.agents import create_agent
-from langchain.agents.middleware import ModelRequest, ModelResponse, wrap_model_call
+from langchain.agents.middleware import ModelCallLimitMiddleware, ModelRequest, ModelResponse, wrap_model_call
 from langchain.chat_models import BaseChatModel
 from langchain.messages import HumanMessage, ToolMessage
 from langchain.tools import BaseTool, tool
 from langchain_core.runnables import Runnable
 
 
-def way_out(tools: list[BaseTool]) -> BaseTool:
+def decline_tool(tools: list[BaseTool]) -> BaseTool:
     raise NotImplementedError
 
 

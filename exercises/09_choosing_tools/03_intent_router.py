@@ -7,8 +7,11 @@ the fallback and the argument check both have to be stricter than the lesson's.
 2. `route(model, question)` asks the model for a `Route` and returns its tools. If that raises, or gives no
    `Route`, or one with no intents, return every tool but `cancel_order`, each once, in any order.
 3. `named_just_now` lets `cancel_order` run only on an order that the traveller's latest message names in
-   full, in capitals or not. An order number is E and digits: "退掉e1001吧" names E1001, and not E100.
-   Answer any other `cancel_order` call with an error message that names the order. Other tools run as usual.
+   full, in capitals or not. An order number is E and digits: "退掉e1001吧" names E1001 and not E100, and
+   "phone1001" names none. Answer any other `cancel_order` call, even one whose `order` is missing or is not
+   text, with an error message that names the order. Other tools run as usual.
+
+This stops an invented number, not a misread wish: "Don't cancel E1001" names it too. Chapter 10 asks first.
 
     tools_for(["change", "database"])  ->  [get_order, cancel_order, list_departures]
 """
@@ -20,7 +23,7 @@ from typing import Literal
 from langchain.agents.middleware import ToolCallRequest, wrap_tool_call
 from langchain.chat_models import BaseChatModel
 from langchain.messages import ToolMessage
-from langchain.tools import BaseTool, tool
+from langchain.tools import BaseTool, ToolException, tool
 from pydantic import BaseModel, Field
 
 from toolcourse.kit import rail
@@ -35,7 +38,12 @@ def read_conditions() -> str:
 @tool
 def get_order(order: str) -> str:
     """Give the status of an order."""
-    return rail.ORDERS[order]["status"] if order in rail.ORDERS else f"No order {order}."
+    if order not in rail.ORDERS:
+        raise ToolException(f"There is no order {order}.")
+    return rail.ORDERS[order]["status"]
+
+
+get_order.handle_tool_error = True
 
 
 @tool

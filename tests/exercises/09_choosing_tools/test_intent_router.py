@@ -96,8 +96,10 @@ def test_falls_back_from_words(answer):
 @step(3)
 def test_cancels_only_what_was_just_named(answer):
     cancelled.clear()
-    orders = ["E2002", "e2003", "E200", "E2001"]
-    calls = [*(call("cancel_order", order=order) for order in orders), call("get_order", order="E2001")]
+    orders = ["E2002", "e2003", "E200", "E2001", "E2004", ["E2002"], None]
+    latest = "退掉e2002和E2003吧, says phone2004"
+    calls = [*(call("cancel_order", order=order) for order in orders), call("cancel_order")]
+    calls.append(call("get_order", order="E2001"))
     model = ScriptedModel([together(*calls), say("Done.")])
     agent = create_agent(model, [cancel_order, get_order], middleware=[answer.named_just_now])
     history = [
@@ -105,10 +107,11 @@ def test_cancels_only_what_was_just_named(answer):
         AIMessage("Hello!"),
         HumanMessage("Is E2001 paid?"),
         AIMessage("E2001 is paid."),
-        HumanMessage("退掉e2002和E2003吧"),
+        HumanMessage(latest),
     ]
     outcome = attempt(
-        f"a model that cancels {orders} and looks up E2001, after 'Is E2001 paid?' and '退掉e2002和E2003吧'",
+        f"a model that cancels {orders} and no order, and looks up E2001, "
+        f"after 'Is E2001 paid?' and {latest!r}",
         lambda: tool_messages(agent.invoke({"messages": history})["messages"]),
     )
     outcome.part("orders cancelled", lambda _: sorted(cancelled)).equals(
@@ -116,7 +119,7 @@ def test_cancels_only_what_was_just_named(answer):
         tip="Find the whole order numbers in the latest human message, and compare with those.",
     )
     outcome.part("statuses", lambda results: [each.status for each in results]).equals(
-        ["success", "success", "error", "error", "success"],
+        ["success", "success", *["error"] * 6, "success"],
         tip='A refusal has status "error", and only cancel_order is ever refused.',
     )
-    outcome.part("the last refusal", lambda results: results[3]).contains("E2001")
+    outcome.part("the refusal for E2001", lambda results: results[3]).contains("E2001")

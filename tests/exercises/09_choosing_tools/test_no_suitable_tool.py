@@ -37,14 +37,14 @@ def test_says_what_it_can_do(answer):
         ([list_stops, book_seat], "flights", "list_stops, book_seat"),
         ([book_seat], "订酒店", "book_seat"),
     ]:
-        invoke(run(answer.way_out, tools).value, request=request).equals(
+        invoke(run(answer.decline_tool, tools).value, request=request).equals(
             f"I can't help with {request}. I can use: {names}.", tip="Take the names from `tools`."
         )
 
 
 @step(1)
 def test_is_named_and_ends_the_run(answer):
-    made = run(answer.way_out, [list_stops])
+    made = run(answer.decline_tool, [list_stops])
     made.part("name", lambda got: got.name).equals("no_suitable_tool")
     made.part("return_direct", lambda got: got.return_direct).equals(
         True, tip="Otherwise the model gets another turn, in which it may answer from memory after all."
@@ -71,17 +71,28 @@ def test_puts_the_parts_together(answer):
     tools = [list_stops, book_seat]
     model = ScriptedModel([call("no_suitable_tool", request="taxis"), say("Try a taxi rank.")])
     outcome = attempt(
-        "build_agent(model, [list_stops, book_seat]) with a model that takes the way out",
+        "build_agent(model, [list_stops, book_seat]) with a model that declines",
         lambda: answer.build_agent(model, tools).invoke(question("Call me a taxi.")),
     )
     outcome.part("tools offered", lambda _: sorted(model.requests[0].tool_names)).equals(
-        ["book_seat", "list_stops", "no_suitable_tool"], tip="Offer the way out beside the other tools."
+        ["book_seat", "list_stops", "no_suitable_tool"], tip="Offer it beside the other tools."
     )
     outcome.part("your list afterwards", lambda _: [each.name for each in tools]).equals(
         ["list_stops", "book_seat"], tip="The list is the caller's. Make a new one."
     )
     outcome.part("first request forced", lambda _: forced(model)[0]).equals(True, tip="Add the middleware.")
     outcome.part("first message sent", lambda _: model.requests[0].messages[0]).contains(
-        "no_suitable_tool", tip="The system prompt should say when to take the way out."
+        "no_suitable_tool", tip="The system prompt should say when to decline."
     )
     outcome.part("tool result", lambda result: result["messages"][2]).contains("list_stops, book_seat.")
+
+
+@step(3)
+def test_stops_when_every_call_fails(answer):
+    model = ScriptedModel([*[FAILS] * 5, call("no_suitable_tool", request="stops")])
+    attempt(
+        "build_agent(model, [list_stops]) with a model whose calls keep failing",
+        lambda: answer.build_agent(model, [list_stops]).invoke(question("Where does it stop?")),
+    ).part("requests to the model", lambda _: len(model.requests)).equals(
+        4, tip="A model that must call can never stop by itself. Which middleware ended the lesson's loop?"
+    )
