@@ -1,7 +1,8 @@
 """Replace a calculator that runs whatever it is given.
 
 This one patches a few names and calls `eval`. It can read your files, and it cannot even do `asin(1)`.
-Rewrite it without `eval`. To refuse an expression, give the model an error result.
+Rewrite it without `eval`. To refuse an expression, give the model an error result. Each of steps 2 to 4
+also needs ordinary sums to work.
 
 1. Work out numbers, brackets, `+ - * / **`, a `+` or `-` sign, the names in `CONSTANTS`, and the functions in
    `FUNCTIONS` with exactly one argument each. Spaces before or after the sum do not matter.

@@ -1,15 +1,18 @@
 """Keep a file reader inside its folder.
 
 `read_notice` looks for ".." in the name. It refuses a harmless file, and reads any other on the machine.
-Repair it. `root` may be a relative path, and to refuse is to give the model an error result.
+Repair it. `root` may be a relative path, and to refuse is to give the model an error result. A symbolic link
+counts as the place that it leads to. Each of steps 2 to 4 also needs ordinary notices to be read.
 
-1. Read any `.txt` or `.md` file that is really inside `root`, as UTF-8, however its path is spelt.
-2. Refuse any path that leads outside `root`, whether by "..", an absolute path or a symbolic link.
-3. Refuse other kinds of file, such as `.env`, even inside `root`. For a link, go by what it leads to.
-4. Refuse what cannot be read: a missing file, a folder, a file that is not UTF-8, an impossible name. Use the
-   text `REFUSAL` for every refusal, so that none gives away what exists, or where.
+1. Read the `.txt` and `.md` files in `root` and its folders, as UTF-8. A path may use ".." within `root`.
+2. Refuse a path that is outside `root` at any step, whether by "..", an absolute path or a link. That
+   includes "../staff/../notices/luggage.txt", which would tell a stranger that there is a `staff` folder.
+3. Refuse other kinds of file, and anything hidden: a file or folder below `root` whose name starts with a
+   dot, and all that is in such a folder. `root` itself may be in a hidden folder.
+4. Refuse what cannot be read: a missing file, a folder, a file that is not UTF-8, an impossible name, a link
+   that loops. Use the text `REFUSAL` for every refusal, so that none gives away what exists, or where.
 
-    make_reader(Path("notices")).invoke({"name": "2027/../fares..old.txt"})  ->  the text of fares..old.txt
+    make_reader(Path("notices")).invoke({"name": "fares..old.txt"})  ->  the text of fares..old.txt
 """
 
 from pathlib import Path
@@ -25,10 +28,15 @@ def make_reader(root: Path) -> BaseTool:
         """Read a passenger notice, by its path in the notices folder."""
         # --- answer
         try:
-            target = (root / name).resolve()
-            if target.is_relative_to(root.resolve()) and target.suffix in (".txt", ".md"):
+            target = base = root.resolve()
+            for part in Path(name).parts:
+                target = (target / part).resolve(strict=True)
+                below = target.relative_to(base)  # raises ValueError for a place outside
+                if any(each.startswith(".") for each in below.parts):
+                    raise ToolException(REFUSAL)
+            if target.suffix in (".txt", ".md"):
                 return target.read_text(encoding="utf-8")
-        except (OSError, ValueError):
+        except (OSError, RuntimeError, ValueError):
             pass
         raise ToolException(REFUSAL)
         # --- stub

@@ -8,6 +8,7 @@ A role that is not in `ROLES` may use nothing, and a tool that is not in `LOWEST
 2. `enforce` answers a call to any other tool with an error result that names the tool, and does not run it.
 3. `enforce` also lets a traveller `refund` only an `order` whose passenger in `rail.ORDERS` has the caller's
    name. Refuse someone else's order and an unknown one in the same words. Higher roles may refund any.
+   The arguments have not been validated: an `order` that is missing, null or a list must not end the run.
 
     Caller("Li Wei", "traveller"):  refund(order="E1001") runs, refund(order="E1002") is refused
 """

@@ -111,6 +111,16 @@ def test_a_traveller_refunds_only_their_own_order(answer):
 
 
 @step(3)
+def test_a_malformed_order_does_not_end_the_run(answer):
+    wanted = [rogue_call("refund", order=["E1002"]), rogue_call("refund", order=None), rogue_call("refund")]
+    expect_only(
+        visit(answer, answer.enforce, "traveller", *wanted),
+        [],
+        "These orders are a list, null and missing. Middleware sees them before validation does.",
+    )
+
+
+@step(3)
 def test_higher_roles_refund_any_order(answer):
     for role in ("clerk", "manager"):
         outcome = visit(answer, answer.enforce, role, rogue_call("refund", order="E1002"))

@@ -3,7 +3,6 @@ import operator
 import random
 from contextlib import chdir
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -70,6 +69,7 @@ def test_spaces_around_the_sum(answer):
 
 @step(2)
 def test_refuses_what_is_not_on_the_list(answer):
+    expect_value(answer, "sqrt(81) - 2", 7)
     expect_refusals(
         answer,
         ["(1).real", "().__class__", "__import__('math').tau", "math.sqrt(4)", "abs(-1)", "tau", "sqrt"]
@@ -93,10 +93,10 @@ def test_a_function_takes_one_argument(answer):
 
 
 @step(2)
-def test_nothing_runs_before_the_refusal(answer):
+def test_nothing_runs_before_the_refusal(answer, tmp_path):
     expression = "open('mark', 'w').close()"
     tip = "By the time `eval` has a result for you to inspect, the damage is done."
-    with TemporaryDirectory() as folder, chdir(folder):
+    with chdir(tmp_path):
         expect_refusals(answer, [expression], tip)
         attempt(f"calculator(expression={expression!r})", lambda: list(Path().iterdir())).part(
             "files created", lambda files: [file.name for file in files]
@@ -105,6 +105,7 @@ def test_nothing_runs_before_the_refusal(answer):
 
 @step(3)
 def test_sums_with_no_answer(answer):
+    expect_value(answer, "5 / (4 - 2)", 2.5)
     expect_refusals(
         answer,
         ["5 / (2 - 2)", "asin(2)", "log(0)", "0**-1", "3 *", "", "import math"],
@@ -115,6 +116,7 @@ def test_sums_with_no_answer(answer):
 
 @step(4)
 def test_enormous_values(answer):
+    expect_value(answer, "1e300 * 10", 1e301)
     # The cheap ones come first, so that an answer with no guard gets a tip and not a timeout.
     expect_refusals(
         answer,
