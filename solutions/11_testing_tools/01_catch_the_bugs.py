@@ -1,73 +1,93 @@
 """Write tests that catch planted faults.
 
-This time you write the tests. They are run against correct versions of the refund tool, which they must pass,
-and against versions with one fault each, which they must fail. Only what is promised here is fixed: correct
-versions word their descriptions and errors differently. A test may use `parametrize`, and no fixture but
-`quote`. You may add tests whose names start with one of these three.
+This time you write the tests, for a tool that moves money. `make_refund(pay)` builds it, and it pays by
+calling `pay(amount)`. What to pass as `pay` is up to you. Your tests are run against correct versions, which
+they must pass, and against versions with one fault each, which they must fail. Only what is promised here is
+fixed: correct versions word their errors differently. A test may use `parametrize`, and no fixture but
+`make_refund`. You may add tests whose names start with one of these three.
 
 1. `test_amounts`: the fee is 5% with 48 hours or more to go, 10% with 24 to 47, and 20% with 0 to 23. The
    result is the fare less the fee, rounded down, in the form shown below.
-2. `test_errors`: with `hours` below 0, a tool call gets a `ToolMessage` with status "error". With a `fare`
-   below 1, `invoke` raises `ValidationError`.
-3. `test_spec`: the model is shown the name `quote_refund`, and two arguments, `fare` and `hours`. Both are
-   required and both have a description.
+2. `test_payments`: a refund pays the amount that it reports, once. With `hours` below 0 nothing is paid, and
+   a tool call gets a `ToolMessage` with status "error".
+3. `test_outage`: if `pay` raises `ConnectionError`, a tool call gets status "error" too. The exception's
+   text, which may hold a key, is not passed on. The payment may have gone through, so it is not tried again.
 
-    quote.invoke({"fare": 200, "hours": 72})  ->  "190 yuan"
+    make_refund(print).invoke({"fare": 200, "hours": 72})  ->  "190 yuan", having printed 190
 """
 
-from typing import Annotated
+from collections.abc import Callable
 
 import pytest
 from langchain.tools import BaseTool, ToolException, tool
-from langchain_core.utils.function_calling import convert_to_openai_tool
-from pydantic import Field, ValidationError
+
+MakeRefund = Callable[[Callable[[int], object]], BaseTool]
 
 
 @pytest.fixture
-def quote() -> BaseTool:
+def make_refund() -> MakeRefund:
     """A correct version, so that you can run `pytest` on this file. The checks pass in their own."""
 
-    @tool
-    def quote_refund(
-        fare: Annotated[int, Field(ge=1, description="The fare paid, in yuan.")],
-        hours: Annotated[int, Field(description="Whole hours until the train leaves.")],
-    ) -> str:
-        """Say how much a traveller would get back by cancelling."""
-        if hours < 0:
-            raise ToolException("The train has already left.")
-        fee = 5 if hours >= 48 else 10 if hours >= 24 else 20
-        return f"{fare * (100 - fee) // 100} yuan"
+    def make(pay: Callable[[int], object]) -> BaseTool:
+        @tool
+        def refund(fare: int, hours: int) -> str:
+            """Refund a fare, given the whole hours until the train leaves."""
+            if hours < 0:
+                raise ToolException("The train has already left.")
+            fee = 5 if hours >= 48 else 10 if hours >= 24 else 20
+            amount = fare * (100 - fee) // 100
+            try:
+                pay(amount)
+            except ConnectionError:
+                raise ToolException("The bank did not answer. Do not try again.") from None
+            return f"{amount} yuan"
 
-    quote_refund.handle_tool_error = True
-    return quote_refund
+        refund.handle_tool_error = True
+        return refund
+
+    return make
 
 
-def test_amounts(quote: BaseTool) -> None:
+# --- answer
+def whole_call(hours: int) -> dict:
+    return {"type": "tool_call", "id": "1", "name": "refund", "args": {"fare": 200, "hours": hours}}
+
+
+# --- end
+def test_amounts(make_refund: MakeRefund) -> None:
+    refund = make_refund(lambda amount: None)
     # --- answer
-    for hours, refund in [(48, 69), (47, 65), (24, 65), (23, 58), (0, 58)]:
-        assert quote.invoke({"fare": 73, "hours": hours}) == f"{refund} yuan"
+    for hours, amount in [(48, 69), (47, 65), (24, 65), (23, 58), (0, 58)]:
+        assert refund.invoke({"fare": 73, "hours": hours}) == f"{amount} yuan"
     # --- stub
-    # assert quote.invoke({"fare": 200, "hours": 72}) == "190 yuan"
+    # assert refund.invoke({"fare": 200, "hours": 72}) == "190 yuan"
     # --- end
 
 
-def test_errors(quote: BaseTool) -> None:
+def test_payments(make_refund: MakeRefund) -> None:
     # --- answer
-    too_late = {"type": "tool_call", "id": "1", "name": quote.name, "args": {"fare": 73, "hours": -1}}
-    assert quote.invoke(too_late).status == "error"
-    with pytest.raises(ValidationError):
-        quote.invoke({"fare": 0, "hours": 48})
+    paid = []
+    refund = make_refund(paid.append)
+    refund.invoke(whole_call(48))
+    assert refund.invoke(whole_call(-1)).status == "error"
+    assert paid == [190]
     # --- stub
     # pass
     # --- end
 
 
-def test_spec(quote: BaseTool) -> None:
+def test_outage(make_refund: MakeRefund) -> None:
     # --- answer
-    spec = convert_to_openai_tool(quote)["function"]
-    assert spec["name"] == "quote_refund"
-    assert set(spec["parameters"]["required"]) == {"fare", "hours"}
-    assert all(each.get("description") for each in spec["parameters"]["properties"].values())
+    tried = []
+
+    def pay(amount: int) -> None:
+        tried.append(amount)
+        raise ConnectionError("SAMPLE-KEY")
+
+    message = make_refund(pay).invoke(whole_call(48))
+    assert message.status == "error"
+    assert "SAMPLE-KEY" not in message.text
+    assert tried == [190]
     # --- stub
     # pass
     # --- end

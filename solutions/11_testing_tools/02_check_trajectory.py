@@ -5,14 +5,17 @@ takes a slightly different path each time, so an exact list of calls is too stri
 
 1. `succeeded(messages)` lists the calls whose result has status "success", as `(name, args)` pairs, in the
    order in which they were asked for. Results may come in another order, and a call may have none.
+   A reply's results come straight after it, and a later reply may use the same ids again.
 2. `follows(calls, expected)` says whether the `expected` pairs occur among `calls` in that order. Other calls
    may come between, and a call may have more arguments than expected. One call matches one pair at most.
+   An argument that is missing does not match one that is expected to be `None`.
 3. `waited(messages, first, then)` says whether every call to the tool `then` was asked for after a successful
    result from the tool `first`. Two calls in one reply have not waited for each other.
 
     follows([("get_fare", {"train": "G1"}), ("book", {"train": "G1"})], [("book", {})])  ->  True
 """
 
+from itertools import takewhile
 from typing import Any
 
 from langchain.messages import AIMessage, AnyMessage, ToolMessage
@@ -22,9 +25,13 @@ Call = tuple[str, dict[str, Any]]
 
 def succeeded(messages: list[AnyMessage]) -> list[Call]:
     # --- answer
-    good = {m.tool_call_id for m in messages if isinstance(m, ToolMessage) and m.status == "success"}
-    calls = [made for m in messages if isinstance(m, AIMessage) for made in m.tool_calls]
-    return [(made["name"], made["args"]) for made in calls if made["id"] in good]
+    calls = []
+    for position, message in enumerate(messages):
+        if isinstance(message, AIMessage):
+            results = takewhile(lambda m: isinstance(m, ToolMessage), messages[position + 1 :])
+            good = {result.tool_call_id for result in results if result.status == "success"}
+            calls += [(made["name"], made["args"]) for made in message.tool_calls if made["id"] in good]
+    return calls
     # --- stub
     # raise NotImplementedError
     # --- end

@@ -3,48 +3,64 @@ import math
 
 import pytest
 from langchain_core.tools import StructuredTool, ToolException
-from pydantic import Field, create_model
+from pydantic import BaseModel
 
 from toolcourse.kit.checks import Mismatch, attempt, step
 
 
+class Refund(BaseModel):
+    fare: int
+    hours: int
+
+
 def version(
-    name="quote_refund",
     bands=((48, 5), (24, 10), (0, 20)),  # from how many hours, and the fee
     rounding=math.floor,
-    lowest_fare=1,
-    described=("fare", "hours"),
-    hours_default=...,
-    raises=True,
+    payments=lambda fare, amount: [amount],
+    pays_when_late=False,
+    tries=1,
+    catches=ConnectionError,
+    late="The train has already left.",
+    outage="The bank did not answer.",
+    reported_as_success=(),
     handled=True,
-    wording="The train has already left.",
 ):
-    """The refund tool. The defaults make a correct one."""
+    """A `make_refund`. The defaults make a correct one."""
 
-    def quote_refund(fare, hours):
-        for start, fee in bands:
-            if hours >= start:
-                return f"{rounding(fare * (100 - fee) / 100)} yuan"
-        if raises:
-            raise ToolException(wording)
-        return wording
+    def fail(text, cause):
+        if cause in reported_as_success:
+            return text
+        raise ToolException(text)
 
-    about = {argument: f"The {argument}, as a whole number." for argument in described}
-    schema = create_model(
-        "Refund",
-        fare=(int, Field(ge=lowest_fare, description=about.get("fare"))),
-        hours=(int, Field(hours_default, description=about.get("hours"))),
-    )
-    return StructuredTool(
-        name=name,
-        description="Quote a refund.",
-        func=quote_refund,
-        args_schema=schema,
-        handle_tool_error=handled,
-    )
+    def make_refund(pay):
+        def refund(fare, hours):
+            fee = next((fee for start, fee in bands if hours >= start), None)
+            if fee is None:
+                if pays_when_late:
+                    pay(fare)
+                return fail(late, "late")
+            amount = rounding(fare * (100 - fee) / 100)
+            for _ in range(tries):
+                try:
+                    for payment in payments(fare, amount):
+                        pay(payment)
+                    return f"{amount} yuan"
+                except catches as error:
+                    text = outage.format(error=error)
+            return fail(text, "outage")
+
+        return StructuredTool(
+            name="refund",
+            description="Refund a fare.",
+            func=refund,
+            args_schema=Refund,
+            handle_tool_error=handled,
+        )
+
+    return make_refund
 
 
-CORRECT = [version(), version(wording="列车已发车。").model_copy(update={"description": "试算退款。"})]
+CORRECT = [version(), version(late="列车已发车。", outage="银行没有响应。")]
 AMOUNTS = {
     "charges 10% at exactly 48 hours": version(bands=((49, 5), (24, 10), (0, 20))),
     "charges 5% at 47 hours": version(bands=((47, 5), (24, 10), (0, 20))),
@@ -53,17 +69,20 @@ AMOUNTS = {
     "refuses at 0 hours": version(bands=((48, 5), (24, 10), (1, 20))),
     "rounds up": version(rounding=math.ceil),
 }
-ERRORS = {
-    "lets its ToolException end the run": version(handled=False),
-    "reports a departed train as a success": version(raises=False),
+PAYMENTS = {
+    "reports a refund and pays nothing": version(payments=lambda fare, amount: []),
+    "pays the whole fare": version(payments=lambda fare, amount: [fare]),
+    "pays twice": version(payments=lambda fare, amount: [amount, amount]),
+    "pays for a departed train, and then refuses": version(pays_when_late=True),
     "gives a refund at -1 hours": version(bands=((48, 5), (24, 10), (-1, 20))),
-    "accepts a fare of 0": version(lowest_fare=0),
+    "reports a departed train as a success": version(reported_as_success=["late"]),
+    "lets its ToolException end the run": version(handled=False),
 }
-SPECS = {
-    "is named refund": version(name="refund"),
-    "makes hours optional": version(hours_default=0),
-    "does not describe fare": version(described=["hours"]),
-    "does not describe hours": version(described=["fare"]),
+OUTAGES = {
+    "lets the ConnectionError end the run": version(catches=()),
+    "reports an outage as a success": version(reported_as_success=["outage"]),
+    "passes on the exception's text": version(outage="The bank did not answer: {error}"),
+    "tries the payment again": version(tries=2),
 }
 
 
@@ -81,23 +100,23 @@ def cases_of(test):
     return [dict(itertools.chain(*rows)) for rows in itertools.product(*tables)]
 
 
-def run_tests(answer, prefix, quote):
+def run_tests(answer, prefix, make_refund):
     for name, test in list(vars(answer).items()):
         if name.startswith(prefix) and callable(test):
             for arguments in cases_of(test):
                 try:
-                    test(quote=quote.model_copy(), **arguments)
+                    test(make_refund=make_refund, **arguments)
                 except pytest.fail.Exception as failure:  # from pytest.raises, and not an Exception
                     raise AssertionError(str(failure)).with_traceback(failure.__traceback__) from None
 
 
 def judge(answer, prefix, faulty, tip):
-    for quote in CORRECT:
-        attempt(f"{prefix} on a correct tool", lambda q=quote: run_tests(answer, prefix, q)).satisfies(
+    for make in CORRECT:
+        attempt(f"{prefix} on a correct tool", lambda m=make: run_tests(answer, prefix, m)).satisfies(
             lambda _: True, "it to pass", "Test what the task promises, and leave the wording free."
         )
-    for fault, quote in faulty.items():
-        outcome = attempt(f"{prefix} on a tool that {fault}", lambda q=quote: run_tests(answer, prefix, q))
+    for fault, make in faulty.items():
+        outcome = attempt(f"{prefix} on a tool that {fault}", lambda m=make: run_tests(answer, prefix, m))
         if outcome.error is None:
             raise Mismatch(outcome.called, "it passed", "it to fail", tip)
 
@@ -109,11 +128,12 @@ def test_catches_wrong_amounts(answer):
 
 
 @step(2)
-def test_catches_wrong_errors(answer):
-    tip = "Try the first value that is out of range. Only a whole tool call gives a result with a status."
-    judge(answer, "test_errors", ERRORS, tip)
+def test_catches_wrong_payments(answer):
+    tip = "Pass a `pay` that records each amount. Try a refund, and a whole tool call that is just too late."
+    judge(answer, "test_payments", PAYMENTS, tip)
 
 
 @step(3)
-def test_catches_wrong_specs(answer):
-    judge(answer, "test_spec", SPECS, "Assert each promise on what `convert_to_openai_tool` gives.")
+def test_catches_a_mishandled_outage(answer):
+    tip = "Pass a `pay` that counts its calls, and raises with a text that you can look for in the result."
+    judge(answer, "test_outage", OUTAGES, tip)

@@ -17,6 +17,13 @@ def result(call_id, status="success"):
     return ToolMessage("A result.", tool_call_id=call_id, name=CALLS[call_id][0], status=status)
 
 
+def with_id_1(key, status):
+    """A reply whose one call has the id "1", as some servers number them, and its result."""
+    name, args = CALLS[key]
+    reply = AIMessage("", tool_calls=[{"name": name, "args": args, "id": "1"}])
+    return [reply, ToolMessage("A result.", tool_call_id="1", name=name, status=status)]
+
+
 def conversation(*messages):
     return [HumanMessage("Book the G2."), *messages, AIMessage("Booked!")]
 
@@ -36,11 +43,17 @@ def conversation(*messages):
             [OTHER_FARE],
         ),
         ("a call has no result", [asks("book")], []),
+        (
+            "three replies use one id: get_fare fails for G87 and succeeds for G2, and book fails",
+            [*with_id_1("fare2", "error"), *with_id_1("fare", "success"), *with_id_1("book", "error")],
+            [FARE],
+        ),
     ],
 )
 def test_lists_what_succeeded(answer, story, messages, expected):
     attempt(f"succeeded(messages) where {story}", lambda: answer.succeeded(conversation(*messages))).equals(
-        expected, tip="Pair each call with its result by id, and not by name or position."
+        expected,
+        tip="Pair each call with its result by id, among the results that come straight after its reply.",
     )
 
 
@@ -55,6 +68,13 @@ def test_lists_what_succeeded(answer, story, messages, expected):
         ([OTHER_FARE], [FARE], False, "The values of the expected arguments must match."),
         ([SEATS], [FARE], False, "The name must match."),
         ([("get_fare", {})], [FARE], False, "Every expected argument must be there."),
+        ([FARE], [("get_fare", {"date": None})], False, "`get` gives None for a missing argument too."),
+        (
+            [("get_fare", {"date": None})],
+            [("get_fare", {"date": None})],
+            True,
+            "None is a value like any other.",
+        ),
         ([FARE], [FARE, FARE], False, "One call cannot match two pairs."),
         ([FARE], [FARE], True, "An exact match counts too."),
         ([FARE], [], True, "Nothing was expected, so nothing is missing."),
@@ -78,6 +98,11 @@ def test_matches_loosely(answer, calls, expected, verdict, tip):
         (
             "get_fare fails first",
             [asks("fare"), result("fare", "error"), asks("book"), result("book")],
+            False,
+        ),
+        (
+            "get_fare fails, and count_seats succeeds with the same id",
+            [*with_id_1("fare", "error"), *with_id_1("seats", "success"), asks("book"), result("book")],
             False,
         ),
         (
