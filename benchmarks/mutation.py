@@ -39,10 +39,9 @@ def measure(exercise: catalog.Exercise, runner: Runner) -> Counter[str]:
 
 
 def main() -> None:
-    everything = catalog.exercises()
     with Runner() as runner:
         total = sum(
-            (measure(each, runner) for each in catalog.select(sys.argv[1:], everything) or everything),
+            (measure(each, runner) for each in catalog.named_or_all(sys.argv[1:])),
             Counter(),
         )
     caught, wrong = total["caught"], total["caught"] + total["missed"]

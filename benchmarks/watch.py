@@ -46,7 +46,7 @@ def time_pytest(folder: Path, exercise: catalog.Exercise, options: list[str]) ->
 
 def main() -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # pytest gets its bytecode too
-    exercises = catalog.select(sys.argv[1:], catalog.exercises()) or catalog.exercises()
+    exercises = catalog.named_or_all(sys.argv[1:])
     rows = []
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)

@@ -126,6 +126,8 @@ class Exercise:
 
     @property
     def answer_source(self) -> str:
+        if not (self.root / self.solution).is_file():
+            raise CourseError(f"This copy of the course has no solution to {self.id}. Try `course hint`.")
         return answer_of(self._read(self.solution), str(self.solution))
 
     @cached_property
@@ -183,6 +185,12 @@ def select(names: Iterable[str], among: list[Exercise]) -> list[Exercise]:
     """The exercises meant by ids, paths and chapter numbers, each once, in course order."""
     chosen = {exercise for name in names for exercise in _meant_by(name, among)}
     return [exercise for exercise in among if exercise in chosen]
+
+
+def named_or_all(names: Iterable[str]) -> list[Exercise]:
+    """The course's exercises that these names mean, or all of them if there are no names."""
+    everything = exercises()
+    return select(names, everything) or everything
 
 
 def _meant_by(name: str, among: list[Exercise]) -> list[Exercise]:

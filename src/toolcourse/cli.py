@@ -4,113 +4,114 @@ import io
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
 from toolcourse import catalog
 from toolcourse.errors import CourseError
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-author = typer.Typer(
-    help="Write and maintain the course, in a clone.", no_args_is_help=True, rich_markup_mode=None
+PATH = click.Path(path_type=Path)
+one_name = click.argument("name", metavar="ID")
+any_names = click.argument("names", metavar="[ID]...", nargs=-1)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+only_option = click.option(
+    "--only", metavar="ID,...", multiple=True, help="Only these exercises and chapters."
 )
-app.add_typer(author, name="author")
-
-NAME_HELP = "An exercise's id or path, or a chapter number."
-Name = Annotated[str, typer.Argument(metavar="ID", help=NAME_HELP)]
-Names = Annotated[list[str] | None, typer.Argument(metavar="[ID]...", help=NAME_HELP)]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-Only = Annotated[
-    list[str] | None, typer.Option(metavar="ID,...", help="Only these exercises and chapter numbers.")
-]
-AssignmentFolder = Annotated[
-    Path | None, typer.Option(metavar="DIR", help="Your folder with assignment.toml in it.")
-]
+assignment_option = click.option(
+    "--assignment", type=PATH, metavar="DIR", help="Your folder with assignment.toml in it."
+)
 
 
-@app.callback(invoke_without_command=True)
-def watch(context: typer.Context) -> None:
-    """A course on LangChain tools. With no command, it grades your current exercise on every save."""
+@click.group(invoke_without_command=True, context_settings={"max_content_width": 110})
+@click.pass_context
+def course(context: click.Context) -> None:
+    """A course on LangChain tools. With no command, it grades your current exercise on every save.
+
+    An ID is an exercise's id, its path, or a chapter number.
+    """
     if context.invoked_subcommand is None:
         from toolcourse.student import watch, workspace
 
         watch.start(workspace.Workspace.find())
 
 
-@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
-def lab(context: typer.Context) -> None:
-    """Open the lessons in JupyterLab. Further options go to Jupyter."""
+@course.command(context_settings={"ignore_unknown_options": True})
+@click.argument("jupyter_options", nargs=-1)
+def lab(jupyter_options: tuple[str, ...]) -> None:
+    """Open the lessons in JupyterLab."""
     from toolcourse.student import commands
 
-    raise typer.Exit(commands.lab(context.args))
+    sys.exit(commands.lab(jupyter_options))
 
 
-@app.command()
-def check(
-    names: Names = None,
-    everything: Annotated[bool, typer.Option("--all", help="Grade every exercise.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Grade exercises; with none named, the next unfinished one."""
+@course.command()
+@any_names
+@click.option("--all", "everything", is_flag=True, help="Grade every exercise.")
+@json_option
+def check(names: tuple[str, ...], everything: bool, as_json: bool) -> None:
+    """Grade exercises, or else the next unfinished one."""
     from toolcourse.student import commands
 
-    _exit_unless(commands.check(names or [], everything=everything, as_json=as_json))
+    _exit_unless(commands.check(names, everything=everything, as_json=as_json))
 
 
-@app.command("list")
-def list_exercises(as_json: AsJson = False) -> None:
+@course.command("list")
+@json_option
+def list_exercises(as_json: bool) -> None:
     """Show the exercises and your progress."""
     from toolcourse.student import commands
 
     commands.list_exercises(as_json=as_json)
 
 
-@app.command()
-def hint(name: Name) -> None:
+@course.command()
+@one_name
+def hint(name: str) -> None:
     """Show the next hint."""
     from toolcourse.student import commands
 
     commands.hint(name)
 
 
-@app.command()
-def solution(name: Name) -> None:
+@course.command()
+@one_name
+def solution(name: str) -> None:
     """Show the reference answer."""
     from toolcourse.student import commands
 
     commands.solution(name)
 
 
-@app.command()
-def reset(name: Name) -> None:
+@course.command()
+@one_name
+def reset(name: str) -> None:
     """Restore a stub, keeping a copy of your version."""
     from toolcourse.student import commands
 
     commands.reset(name)
 
 
-@app.command()
+@course.command()
 def doctor() -> None:
-    """Check the installation, and the live model if one is set."""
+    """Check the installation, and any live model."""
     from toolcourse.student import doctor
 
     _exit_unless(doctor.examine())
 
 
-@app.command()
-def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR")],
-    only: Only = None,
-    assignment: AssignmentFolder = None,
-) -> None:
+@course.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@only_option
+@assignment_option
+def init(folder: Path, only: tuple[str, ...], assignment: Path | None) -> None:
     """Make a work folder, which holds no solutions."""
     from toolcourse.student import handout
 
-    _say(handout.init(folder, assignment, only or []))
+    _say(handout.init(folder, assignment, only))
 
 
-@app.command()
+@course.command()
 def update() -> None:
     """Bring in newer material, never over your edits."""
     from toolcourse.student import handout
@@ -118,93 +119,92 @@ def update() -> None:
     _say(handout.update())
 
 
-@app.command()
-def submit(
-    student: Annotated[str, typer.Option(metavar="ID", help="The ID that your instructor knows you by.")],
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="ID.zip unless given.")] = None,
-) -> None:
-    """Show your score, and pack your answers into a zip to hand in."""
+@course.command()
+@click.option("--student", metavar="ID", required=True, help="The ID that your instructor knows you by.")
+@click.option("--out", type=PATH, metavar="FILE", help="ID.zip unless given.")
+def submit(student: str, out: Path | None) -> None:
+    """Show your score, and pack your answers to hand in."""
     from toolcourse.student import submit
 
     _say(submit.submit(student, out))
 
 
-@app.command()
+@course.command()
 def summary() -> None:
-    """Grade every exercise and print Markdown, as the GitHub workflow does."""
+    """Grade everything and print Markdown, for GitHub."""
     from toolcourse.student import submit
 
     _say(submit.job_summary())
 
 
-@app.command()
-def grade(
-    source: Annotated[
-        Path, typer.Argument(metavar="SOURCE", help="A folder or zip of students, or an LMS download.")
-    ],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Where grades, feedback and the report go.")],
-    only: Only = None,
-    assignment: AssignmentFolder = None,
-    workers: Annotated[int | None, typer.Option(metavar="N", min=1, help="One a core unless given.")] = None,
-    gradebook: Annotated[
-        Path | None, typer.Option(metavar="CSV", help="A Canvas export or Moodle worksheet to fill in.")
-    ] = None,
-    column: Annotated[str | None, typer.Option(metavar="NAME", help="The gradebook column to fill.")] = None,
-    best_attempt: Annotated[
-        bool, typer.Option("--best-attempt", help="Count the best of several versions of an answer.")
-    ] = False,
-    unconfined: Annotated[
-        bool, typer.Option("--unconfined", help="Let students' code do whatever your account can.")
-    ] = False,
-) -> None:
-    """Grade a class. Run it again to resume or to regrade."""
+@course.command()
+@click.argument("source", type=PATH)
+@click.option("--out", type=PATH, metavar="DIR", required=True, help="Where grades and the report go.")
+@only_option
+@assignment_option
+@click.option("--workers", type=click.IntRange(1), metavar="N", help="One a core unless given.")
+@click.option("--gradebook", type=PATH, metavar="CSV", help="A Canvas export or Moodle worksheet to fill in.")
+@click.option("--column", metavar="NAME", help="The gradebook column to fill.")
+@click.option("--best-attempt", is_flag=True, help="Count the best of several versions of an answer.")
+@click.option("--unconfined", is_flag=True, help="Let students' code do whatever your account can.")
+def grade(source: Path, out: Path, only: tuple[str, ...], assignment: Path | None, **options: Any) -> None:
+    """Grade a class. Run it again to resume or to regrade.
+
+    SOURCE is a folder or zip with an entry for each student, or an LMS download.
+    """
     from toolcourse.assignment import Assignment
     from toolcourse.classroom import batch
 
-    options = batch.Options(workers, gradebook, column, best_attempt, unconfined)
     try:
-        _say(batch.grade_class(source, out, Assignment.load(assignment, only or []), options))
+        _say(batch.grade_class(source, out, Assignment.load(assignment, only), batch.Options(**options)))
     except KeyboardInterrupt:
         print("Stopped. The same command goes on from here.", file=sys.stderr)
-        raise
+        sys.exit(130)
 
 
-@app.command()
-def gradescope(
-    out: Annotated[Path, typer.Option(metavar="FILE")] = Path("autograder.zip"),
-    only: Only = None,
-    assignment: AssignmentFolder = None,
-    minutes: Annotated[int, typer.Option(metavar="N", min=5, help="The timeout set in Gradescope.")] = 10,
-) -> None:
+@course.command()
+@click.option("--out", type=PATH, metavar="FILE", default="autograder.zip", show_default=True)
+@only_option
+@assignment_option
+@click.option("--minutes", type=click.IntRange(5), metavar="N", default=10, help="The timeout in Gradescope.")
+def gradescope(out: Path, only: tuple[str, ...], assignment: Path | None, minutes: int) -> None:
     """Make the autograder zip for Gradescope."""
     from toolcourse.assignment import Assignment
     from toolcourse.classroom import gradescope
 
-    _say(gradescope.build(out, Assignment.load(assignment, only or []), minutes))
+    _say(gradescope.build(out, Assignment.load(assignment, only), minutes))
+
+
+@course.group()
+def author() -> None:
+    """Write and maintain the course, in a clone."""
 
 
 @author.command()
-def stubs(
-    names: Names = None, check: Annotated[bool, typer.Option("--check", help="Only compare.")] = False
-) -> None:
+@any_names
+@click.option("--check", is_flag=True, help="Only compare.")
+def stubs(names: tuple[str, ...], check: bool) -> None:
     """Generate exercises/ from solutions/."""
     from toolcourse.publish import stubs
 
     if check:
-        stubs.require_fresh(_authored(names))
+        stubs.require_fresh(catalog.named_or_all(names))
     else:
-        _say(stubs.write_stubs(_authored(names)))
+        _say(stubs.write_stubs(catalog.named_or_all(names)))
 
 
 @author.command()
-def outputs(paths: Annotated[list[Path] | None, typer.Argument(help="Lessons or chapters.")] = None) -> None:
-    """Run lessons, store their outputs and say which changed."""
+@click.argument("paths", type=PATH, nargs=-1)
+def outputs(paths: tuple[Path, ...]) -> None:
+    """Run lessons, store their outputs, say which changed."""
     from toolcourse.publish import outputs
 
-    _say(outputs.refresh(paths or []))
+    _say(outputs.refresh(paths))
 
 
 @author.command()
+@click.argument("chapter", type=int)
+@click.argument("name")
 def new(chapter: int, name: str) -> None:
     """Start an exercise."""
     from toolcourse.publish import stubs
@@ -213,28 +213,29 @@ def new(chapter: int, name: str) -> None:
 
 
 @author.command()
-def verify(
-    names: Names = None,
-    feedback: Annotated[
-        bool, typer.Option("--feedback", help="Show what each wrong answer is told.")
-    ] = False,
-) -> None:
-    """Prove exercises against their solution, stub and wrong answers."""
+@any_names
+@click.option("--feedback", is_flag=True, help="Show what each wrong answer is told.")
+def verify(names: tuple[str, ...], feedback: bool) -> None:
+    """Prove exercises on their solution, stub and wrong answers."""
     from toolcourse.publish import verify
 
-    _exit_unless(verify.report(_authored(names), show_feedback=feedback))
+    _exit_unless(verify.report(catalog.named_or_all(names), show_feedback=feedback))
+
+
+@author.command()
+def pins() -> None:
+    """Move to the newest libraries, and rerun the lessons."""
+    from toolcourse.publish import pins
+
+    _say(pins.move())
 
 
 @author.command()
 def site() -> None:
-    """Build the whole site into _build/, with its in-page grader. Needs Node."""
+    """Build the whole site into _build/. Needs Node."""
     from toolcourse.publish.site import build
 
     _say(build.build_whole_site())
-
-
-def _authored(names: list[str] | None) -> list[catalog.Exercise]:
-    return catalog.select(names, catalog.exercises()) if names else catalog.exercises()
 
 
 def _say(lines: Iterable[str]) -> None:
@@ -243,7 +244,7 @@ def _say(lines: Iterable[str]) -> None:
 
 
 def _exit_unless(success: bool) -> None:
-    raise typer.Exit(0 if success else 1)
+    sys.exit(0 if success else 1)
 
 
 def main() -> None:
@@ -251,7 +252,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # a pipe on Windows has no ✓ otherwise
     try:
-        app(prog_name="course")
+        course(prog_name="course")
     except (CourseError, OSError) as error:
         print(error, file=sys.stderr)
         sys.exit(2)

@@ -11,6 +11,8 @@ LAYERS = [
     {"markers", "files", "kit"},
     {"catalog"},
     {"mistakes", "submission"},
+    {"assignment"},
+    {"wheel"},
     {"grading"},
     {"student", "classroom", "publish"},
     {"cli"},

@@ -14,7 +14,7 @@ from pyseccomp import EQ, MASKED_EQ, Arg
 # Calls that reach a file by its path are safe to list because Landlock judges them.
 ALLOWED = """
     read readv pread64 write writev pwrite64 lseek sendfile copy_file_range close close_range dup dup2 dup3
-    pipe pipe2 fsync fdatasync ftruncate flock umask chdir fchdir getcwd getdents64
+    pipe pipe2 ftruncate flock umask chdir fchdir getcwd getdents64
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
     listxattr llistxattr flistxattr
     mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 symlink symlinkat
@@ -28,6 +28,7 @@ ALLOWED = """
 """
 # Landlock does not guard a file's mode, owner or times. Copying sets them, so these succeed and do nothing.
 IGNORED = "chmod fchmod fchmodat chown fchown lchown fchownat utimensat"
+IGNORED += " fsync fdatasync"  # a scratch folder need not survive a power cut, and disks are slow
 # These get a PermissionError that the feedback can explain. Other calls look absent, so that libc falls back.
 REFUSED = "socket connect bind fork vfork execve execveat kill tkill tgkill ptrace truncate link linkat"
 
