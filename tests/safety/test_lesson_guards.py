@@ -4,7 +4,6 @@ import random
 import runpy
 from types import SimpleNamespace
 
-import IPython.display  # noqa: F401  (a kernel has it loaded, and `show` relies on that)
 import nbformat
 import pytest
 from langchain.agents import create_agent

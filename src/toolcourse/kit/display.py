@@ -42,8 +42,10 @@ def show(conversation: BaseMessage | Sequence[Any] | Mapping[str, Any]) -> None:
         conversation = conversation["messages"]
     messages = [conversation] if isinstance(conversation, BaseMessage) else convert_to_messages(conversation)
     trace = Trace([line for message in messages for line in _lines(message)])
-    if "ipykernel" in sys.modules:
-        sys.modules["IPython.display"].display(trace)
+    if (ipython := sys.modules.get("IPython")) and ipython.get_ipython():
+        from IPython.display import display
+
+        display(trace)  # type: ignore[no-untyped-call]
     else:
         print(trace)
 

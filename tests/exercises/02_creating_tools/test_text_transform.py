@@ -2,8 +2,7 @@ import json
 
 from pydantic import ValidationError
 
-from toolcourse.kit.checks import invoke, spec, step
-from toolcourse.kit.whole_call import reply_to_call
+from toolcourse.kit.checks import invoke, reply_to_call, spec, step
 
 
 def as_json(outcome, tip):

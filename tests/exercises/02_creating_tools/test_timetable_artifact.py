@@ -1,8 +1,7 @@
 from langchain.messages import AIMessage, HumanMessage, ToolMessage
 
 from toolcourse.kit import rail
-from toolcourse.kit.checks import attempt, run, step
-from toolcourse.kit.whole_call import reply_to_call
+from toolcourse.kit.checks import attempt, reply_to_call, run, step
 
 OLD, NEW = rail.trains_from("Suzhou"), rail.trains_from("Chengdu")
 ASKED = HumanMessage("What leaves?")

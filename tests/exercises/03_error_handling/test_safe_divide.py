@@ -1,7 +1,6 @@
 from langchain.tools import ToolException
 
-from toolcourse.kit.checks import step
-from toolcourse.kit.refusals import refused, unhandled
+from toolcourse.kit.checks import refused, step, unhandled
 
 
 def complaint(answer, dividend, divisor, tip=""):

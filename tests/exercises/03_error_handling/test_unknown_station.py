@@ -1,8 +1,7 @@
 from langchain.tools import ToolException
 
 from toolcourse.kit import rail
-from toolcourse.kit.checks import in_agent, invoke, step
-from toolcourse.kit.refusals import unhandled
+from toolcourse.kit.checks import in_agent, invoke, step, unhandled
 
 
 def complaint(answer, station):

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from toolcourse.kit.checks import attempt, invoke, spec, step
+from toolcourse.kit.checks import attempt, invoke, spec, step, whole_call
 from toolcourse.kit.database import write_timetable
 from toolcourse.kit.display import format_call
 
@@ -31,7 +31,7 @@ def tool_of(answer, path, name, **fields):
 
 
 def cancel(tool, order_id):
-    tool_call = {"type": "tool_call", "id": "call_1", "name": tool.name, "args": {"order_id": order_id}}
+    tool_call = whole_call(tool.name, {"order_id": order_id})
     return attempt(f"cancel_order({order_id!r}) for 王芳", lambda: tool.invoke(tool_call))
 
 

@@ -5,8 +5,7 @@ import pytest
 import requests
 import wikipedia
 
-from toolcourse.kit.checks import invoke, spec, step
-from toolcourse.kit.refusals import refused
+from toolcourse.kit.checks import invoke, refused, spec, step
 from toolcourse.kit.standins import client_for
 from toolcourse.kit.standins.wikipedia import ARTICLES, WikipediaService
 

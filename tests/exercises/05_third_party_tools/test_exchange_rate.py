@@ -1,7 +1,6 @@
 import pytest
 
-from toolcourse.kit.checks import attempt, invoke, run, step
-from toolcourse.kit.refusals import refused
+from toolcourse.kit.checks import attempt, invoke, refused, run, step
 from toolcourse.kit.standins import client_for
 from toolcourse.kit.standins.rates import RateService
 

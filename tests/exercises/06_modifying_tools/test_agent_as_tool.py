@@ -4,9 +4,7 @@ from langchain_core.runnables import RunnableLambda
 from langgraph.errors import GraphRecursionError
 
 from toolcourse.kit import ScriptedModel, call, say, together
-from toolcourse.kit.checks import attempt, invoke, spec, step
-from toolcourse.kit.refusals import refused
-from toolcourse.kit.whole_call import reply_to_call
+from toolcourse.kit.checks import attempt, invoke, refused, reply_to_call, spec, step
 
 
 @tool

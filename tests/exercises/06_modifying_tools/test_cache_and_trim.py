@@ -2,8 +2,7 @@ from langchain.tools import ToolException
 from langchain_core.tools import StructuredTool
 from pydantic import BaseModel
 
-from toolcourse.kit.checks import attempt, invoke, step
-from toolcourse.kit.refusals import refused
+from toolcourse.kit.checks import attempt, invoke, refused, step
 
 
 class Query(BaseModel):

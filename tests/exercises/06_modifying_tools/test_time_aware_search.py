@@ -4,8 +4,7 @@ import pytest
 from langchain_core.tools import StructuredTool
 from pydantic import BaseModel
 
-from toolcourse.kit.checks import ainvoke, attempt, invoke, step
-from toolcourse.kit.refusals import refused
+from toolcourse.kit.checks import ainvoke, attempt, invoke, refused, step, whole_call
 
 
 class Query(BaseModel):
@@ -93,7 +92,7 @@ def test_the_async_path(search):
 
 @step(3)
 def test_a_failure_on_the_async_path(search):
-    tool_call = {"type": "tool_call", "id": "call_1", "name": search.name, "args": {"query": "outage"}}
+    tool_call = whole_call(search.name, {"query": "outage"})
     attempt('await search(query="outage")', lambda: search.ainvoke(tool_call)).satisfies(
         lambda message: message.status == "error",
         'a ToolMessage with status "error"',

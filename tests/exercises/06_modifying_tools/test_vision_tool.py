@@ -1,8 +1,7 @@
 from langchain_core.messages import convert_to_openai_messages
 
 from toolcourse.kit import ScriptedModel, say
-from toolcourse.kit.checks import attempt, invoke, step
-from toolcourse.kit.refusals import refused
+from toolcourse.kit.checks import attempt, invoke, refused, step
 
 # Not real pictures: the scripted model sees nothing. These bytes make the data URLs short enough to read.
 FILES = {"去程.png": b"\x89PNG\xfb\xff", "board.v2.JPG": b"\xff\xd8\xff", "invoice.pdf": b"%PDF"}

@@ -1,7 +1,6 @@
 from langgraph.store.memory import InMemoryStore
 
-from toolcourse.kit.checks import step
-from toolcourse.kit.runs import with_runtime
+from toolcourse.kit.checks import step, with_runtime
 
 
 class Visits:

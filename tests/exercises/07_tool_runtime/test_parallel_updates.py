@@ -1,6 +1,5 @@
 from toolcourse.kit import call, together
-from toolcourse.kit.checks import attempt, run, step
-from toolcourse.kit.runs import agent_run
+from toolcourse.kit.checks import agent_run, attempt, run, step
 
 
 def seats_after(answer, *steps, **state):

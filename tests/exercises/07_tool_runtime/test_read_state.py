@@ -1,8 +1,7 @@
 from langchain.messages import AIMessage, HumanMessage, ToolMessage
 
 from toolcourse.kit import call
-from toolcourse.kit.checks import spec, step
-from toolcourse.kit.runs import agent_run, results, with_runtime
+from toolcourse.kit.checks import agent_run, results, spec, step, with_runtime
 
 LOOKUP = [
     AIMessage("Let me look.", tool_calls=[{"name": "order", "args": {}, "id": "old"}]),

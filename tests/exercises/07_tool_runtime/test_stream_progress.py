@@ -2,8 +2,7 @@ from langchain.agents import create_agent
 from langchain.tools import ToolRuntime, tool
 
 from toolcourse.kit import ScriptedModel, call, say, together
-from toolcourse.kit.checks import attempt, step
-from toolcourse.kit.runs import with_runtime
+from toolcourse.kit.checks import attempt, step, with_runtime
 
 FARES = {"G36": 674, "G87": 578, "G2": 662}
 EVENTS = [{"done": 1, "total": 2, "best": "G90"}, {"done": 2, "total": 2, "best": "D1911"}]

@@ -1,6 +1,5 @@
 from toolcourse.kit import ScriptedModel, call, say
-from toolcourse.kit.checks import attempt, question, step
-from toolcourse.kit.runs import agent_run, results
+from toolcourse.kit.checks import agent_run, attempt, question, results, step
 
 THREAD = {"configurable": {"thread_id": "one"}}
 

@@ -2,8 +2,7 @@ from langchain.agents import create_agent
 from langgraph.checkpoint.memory import InMemorySaver
 
 from toolcourse.kit import ScriptedModel, call, say
-from toolcourse.kit.checks import attempt, spec, step
-from toolcourse.kit.runs import with_runtime
+from toolcourse.kit.checks import attempt, spec, step, with_runtime
 
 
 def status(answer, order_id, name):

@@ -5,7 +5,7 @@ from fastmcp import FastMCP
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from toolcourse.kit.checks import attempt, step
-from toolcourse.kit.mcp_checks import tools_of
+from toolcourse.kit.checks.mcp import tools_of
 
 
 def usual(train: str) -> str:

@@ -2,7 +2,7 @@ from contextlib import asynccontextmanager
 
 from fastmcp import FastMCP
 
-import toolcourse.kit.mcp_checks  # noqa: F401  (loads FastMCP once, and quietens its log)
+import toolcourse.kit.checks.mcp  # noqa: F401  (loads FastMCP once, and quietens its log)
 from toolcourse.kit.checks import attempt, step
 
 

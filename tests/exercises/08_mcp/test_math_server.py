@@ -1,5 +1,5 @@
 from toolcourse.kit.checks import attempt, step
-from toolcourse.kit.mcp_checks import call_server, tools_of
+from toolcourse.kit.checks.mcp import call_server, tools_of
 
 
 def data(outcome):

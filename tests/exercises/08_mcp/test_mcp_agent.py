@@ -5,7 +5,7 @@ from fastmcp import FastMCP
 from fastmcp.exceptions import ToolError
 from langchain.tools import tool
 
-import toolcourse.kit.mcp_checks  # noqa: F401  (loads FastMCP once, and quietens its log)
+import toolcourse.kit.checks.mcp  # noqa: F401  (loads FastMCP once, and quietens its log)
 from toolcourse.kit import ScriptedModel, call, say, together
 from toolcourse.kit.checks import attempt, step
 

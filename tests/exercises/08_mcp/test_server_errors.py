@@ -1,5 +1,5 @@
 from toolcourse.kit.checks import run, step
-from toolcourse.kit.mcp_checks import call_server
+from toolcourse.kit.checks.mcp import call_server
 
 SECRET = "postgres://seats:made-up-password@db"
 

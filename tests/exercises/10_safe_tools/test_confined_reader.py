@@ -3,8 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from toolcourse.kit.checks import invoke, run, step
-from toolcourse.kit.refusals import refused
+from toolcourse.kit.checks import invoke, refused, run, step
 
 FILES = {
     "notices/luggage.txt": "每人可携带 20 kg",

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from toolcourse.kit.checks import attempt, invoke, step
-from toolcourse.kit.refusals import refused
+from toolcourse.kit.checks import attempt, invoke, refused, step
 
 SUMS = {
     "e": math.e,

@@ -5,13 +5,13 @@ from datetime import date
 
 import pytest
 
-import toolcourse.kit.mcp_checks  # noqa: F401 (loads FastMCP once, ahead of every check)
+import toolcourse.kit.checks.mcp  # noqa: F401 (loads FastMCP once, ahead of every check)
 from toolcourse.kit import ScriptedModel, call, rail, rogue_call, say, together
 from toolcourse.kit.capstone import sample_web, station_server
-from toolcourse.kit.checks import attempt, step, tool_messages
-from toolcourse.kit.runs import calls_in
+from toolcourse.kit.checks import attempt, calls_in, step, tool_messages
 
 TODAY = date(2027, 4, 2)
+STATIONS = station_server()
 
 
 @dataclass
@@ -45,7 +45,7 @@ def talk(answer, tmp_path):
         transcript = Transcript(ScriptedModel(script or [*steps, say("好的。")]), list(typed))
 
         async def converse():
-            world = (client or sample_web(TODAY), server or station_server(), tmp_path / "memory.db")
+            world = (client or sample_web(TODAY), server or STATIONS, tmp_path / "memory.db")
             async with answer.open_assistant(transcript.model, *world) as agent:
                 for name in who:
                     turn = (

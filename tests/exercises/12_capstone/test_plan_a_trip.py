@@ -1,6 +1,5 @@
 from toolcourse.kit import call, rail, together
-from toolcourse.kit.checks import attempt, step
-from toolcourse.kit.runs import agent_run, results
+from toolcourse.kit.checks import agent_run, attempt, results, step
 
 TRAINS = {train["number"]: train for train in rail.TRAINS}
 

@@ -1,6 +1,5 @@
 from toolcourse.kit import rail
-from toolcourse.kit.checks import invoke, spec, step
-from toolcourse.kit.runs import with_runtime
+from toolcourse.kit.checks import invoke, spec, step, with_runtime
 
 
 class Office:

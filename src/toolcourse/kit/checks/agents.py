@@ -1,4 +1,4 @@
-"""For checks of tools that use `ToolRuntime`: a whole run with state or context, or a runtime with no run."""
+"""Ways to try tools as an agent runs them: in a scripted conversation, or with a runtime made by hand."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -6,11 +6,13 @@ from typing import Any
 
 from langchain.agents import create_agent
 from langchain.tools import ToolRuntime
+from langchain_core.messages import BaseMessage, ToolMessage
 from langchain_core.tools import BaseTool
 
-from toolcourse.kit.checks import Outcome, attempt, question, tool_messages
+from toolcourse.kit.checks.calls import name_of
+from toolcourse.kit.checks.outcome import Outcome, attempt
 from toolcourse.kit.display import format_call
-from toolcourse.kit.script import Step, say
+from toolcourse.kit.script import Step, call, say
 from toolcourse.kit.scripted import ScriptedModel
 
 
@@ -34,6 +36,21 @@ def agent_run(
 
     given = "".join(f", from {key}={value!r}" for key, value in (state or {}).items() if key != "messages")
     return attempt(f"{calls_in(steps)} inside an agent{given}", converse)
+
+
+def in_agent(tool: Any, arguments: dict[str, Any], **agent_options: Any) -> Outcome:
+    """Have a scripted model call one tool inside `create_agent`. The result is the tool's `ToolMessage`."""
+    run = agent_run([tool], call(name_of(tool), **arguments), **agent_options)
+    return run.part("", lambda state: tool_messages(state["messages"])[-1])
+
+
+def question(text: str) -> Any:
+    """The input for an agent."""
+    return {"messages": [{"role": "user", "content": text}]}
+
+
+def tool_messages(messages: Sequence[BaseMessage]) -> list[ToolMessage]:
+    return [message for message in messages if isinstance(message, ToolMessage)]
 
 
 def results(state: Mapping[str, Any]) -> list[str]:

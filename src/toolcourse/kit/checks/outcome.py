@@ -1,29 +1,16 @@
-"""The vocabulary of a check: try something, then say what should have come of it.
-
-    invoke(answer.fare, train="G1").contains("662", tip="Look the train up by its number.")
-
-An expectation that is not met raises `Mismatch`, which the grader shows as called, got, expected and the tip.
-If the attempt raised, every expectation but `raises` fails, and the error is what was got.
-"""
+"""What came of trying something, and the expectations that can be put to it."""
 
 import asyncio
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NoReturn, Self
 
-import pytest
-from langchain.agents import create_agent
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_core.tools import BaseTool
-from langchain_core.utils.function_calling import convert_to_openai_tool
 
 from toolcourse.kit.display import format_call
-from toolcourse.kit.script import call, say
 from toolcourse.kit.scripted import ScriptedModel
-
-step = pytest.mark.step
-"""`@step(2)` ties a check to step 2 of the task."""
 
 
 @dataclass(eq=False)
@@ -113,45 +100,6 @@ def run(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Outcome:
     return attempt(f"{name}({', '.join(shown)})", lambda: function(*args, **kwargs))
 
 
-def invoke(tool: Any, /, **arguments: Any) -> Outcome:
-    """Invoke a tool with arguments, which gives its bare result."""
-    # In a list, so that `attempt` does not await a coroutine that the tool wrongly returned.
-    outcome = attempt(format_call(_name(tool), arguments), lambda: [tool.invoke(arguments)])
-    return outcome.part("", lambda boxed: boxed[0])
-
-
-def ainvoke(tool: Any, /, **arguments: Any) -> Outcome:
-    """Invoke a tool through its async path."""
-    return attempt(f"await {format_call(_name(tool), arguments)}", lambda: tool.ainvoke(arguments))
-
-
-def spec(tool: Any) -> Outcome:
-    """What a model is told about a tool: a dict with `name`, `description` and `parameters`."""
-    called = f"convert_to_openai_tool({_name(tool)})"
-    return attempt(called, lambda: convert_to_openai_tool(tool)["function"])
-
-
-def in_agent(tool: Any, arguments: dict[str, Any], **agent_options: Any) -> Outcome:
-    """Have a scripted model call the tool inside `create_agent`. The result is the tool's `ToolMessage`."""
-    name = _name(tool)
-
-    def converse() -> ToolMessage:
-        model = ScriptedModel([call(name, **arguments), say("{result}")])
-        agent = create_agent(model, [tool], **agent_options)
-        return tool_messages(agent.invoke(question("Go ahead."))["messages"])[-1]
-
-    return attempt(f"{format_call(name, arguments)} inside an agent", converse)
-
-
-def question(text: str) -> Any:
-    """The input for an agent."""
-    return {"messages": [{"role": "user", "content": text}]}
-
-
-def tool_messages(messages: Sequence[BaseMessage]) -> list[ToolMessage]:
-    return [message for message in messages if isinstance(message, ToolMessage)]
-
-
 def describe(value: Any) -> str:
     """A value as feedback shows it: short, and with no ids or addresses that change between runs."""
     if isinstance(value, ToolMessage):
@@ -177,11 +125,3 @@ def describe(value: Any) -> str:
 
 def _folded(value: Any) -> str:
     return str(value.text if isinstance(value, BaseMessage) else value).casefold()
-
-
-def _name(tool: Any) -> str:
-    if not isinstance(tool, BaseTool):
-        raise Mismatch(
-            "", describe(tool), "a LangChain tool", "A function is not a tool until it is made one."
-        )
-    return tool.name

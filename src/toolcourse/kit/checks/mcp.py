@@ -7,7 +7,8 @@ from typing import Any
 from fastmcp import FastMCP
 from langchain_core.tools import BaseTool
 
-from toolcourse.kit.checks import Mismatch, Outcome, attempt
+from toolcourse.kit.checks.calls import whole_call
+from toolcourse.kit.checks.outcome import Mismatch, Outcome, attempt
 from toolcourse.kit.display import format_call
 
 with warnings.catch_warnings():
@@ -28,8 +29,7 @@ def call_server(server: FastMCP, name: str, /, **arguments: Any) -> Outcome:
         async with MCPAdapter(server) as adapter:
             tools = {each.name: each for each in await adapter.list_tools()}
             if name in tools:
-                tool_call = {"type": "tool_call", "id": "call_1", "name": name, "args": arguments}
-                return await tools[name].ainvoke(tool_call)
+                return await tools[name].ainvoke(whole_call(name, arguments))
         tip = "Is it registered with the server's own `tool`?"
         raise Mismatch(called, f"a server with the tools {list(tools)}", f"a tool named {name}", tip)
 
