@@ -53,7 +53,7 @@ def browser():
 def site(browser, tmp_path_factory):
     try:
         list(bundle.build(catalog.course_root()))
-    except CourseError as error:  # no Node, or no network
+    except (CourseError, OSError) as error:  # no Node, no network, or a read-only clone
         unavailable(error)
     served = Served(tmp_path_factory.mktemp("www") / "course")
     list(build_whole_site(served.folder))

@@ -22,7 +22,7 @@ ROOT = catalog.course_root()
 
 def copy_course(to):
     """The course with no exercises/, where a student may have been, and with no built bundle."""
-    for name in ["chapters", "solutions", "tests", "site", "src", "benchmarks", ".github"]:
+    for name in ["chapters", "solutions", "tests", "site", "src", "benchmarks", ".ci", ".github"]:
         shutil.copytree(ROOT / name, to / name, ignore=shutil.ignore_patterns("__pycache__"))
     for path in ROOT.iterdir():
         if path.is_file() and path.name != ".env":

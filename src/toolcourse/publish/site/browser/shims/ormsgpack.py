@@ -1,4 +1,4 @@
-"""The part of ormsgpack that LangGraph's checkpoints use, over msgpack's pure-Python packer."""
+"""The part of ormsgpack that LangGraph's checkpoints use, over msgpack."""
 
 from collections.abc import Callable
 from enum import Enum
