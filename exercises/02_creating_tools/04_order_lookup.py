@@ -10,7 +10,8 @@ The lesson's lookup showed any order to anyone who could guess its number. This 
 3. `make_chat(model, lookup_for)` returns an async function `chat(passenger, thread_id, text)`. That runs an
    agent whose tool is `lookup_for(passenger)`, which may be async-only, and gives the text of its answer.
    Each thread remembers its own earlier turns. `passenger` is whoever is signed in, but travellers choose
-   their own thread ids: two who choose the same one must never share a conversation or a tool.
+   their own thread ids: two who choose the same one must never share a conversation or a tool. Names and
+   ids can be any text, so take care if you join them: "Li-Wei" and "1" join as "Li" and "Wei-1" do.
 
     mine = MyOrders(orders=rail.ORDERS, passenger="Li Wei")
     mine.invoke({"order_id": "E1001"})  ->  "G7502 on 2027-03-15, paid."

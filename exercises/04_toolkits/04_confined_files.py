@@ -7,8 +7,12 @@ Each traveller has a folder of notes and a set of permissions. At present anyone
 2. The tools work in `folder`, and refuse any path that leads outside it.
 3. `keep_notes` makes middleware that stops `write_file` from replacing a file that is already in `folder`,
    however its path is spelt. The model gets an error result that mentions `append`. Appending, new files
-   and other tools go ahead. Middleware sees the arguments before they are validated: `append="false"` must
-   replace nothing, and a `file_path` that is missing or is not text must give an error result, not a crash.
+   and other tools go ahead. No result may reveal whether a file exists outside `folder`.
+   Middleware sees the arguments before they are validated: `append="false"` must replace nothing. With any
+   tool, a `file_path` that is missing, is not text, holds "\\0" or is 300 characters long must give an error
+   result, not a crash.
+
+Two calls in one reply can both find the same new name free. A lock would close that gap, but you need not.
 
     [each.name for each in file_tools(folder, {"write"})]  ->  ["write_file"]
 """

@@ -5,6 +5,7 @@ tool, and hand the model a name for the result.
 
 1. `best_route` returns the trains that arrive earliest, with at most one change, or [] if there are none. A
    change needs 20 minutes or more, and every train needs a seat. Of routes that tie, take the cheaper.
+   There is no route from a station to itself.
 2. `plan_trip` saves the route in the state's `plans`, under its train numbers joined with "+". It answers
    with that name and then `rail.describe` of each train, one to a line, or with "No route." Plans made
    earlier or in the same reply are all kept.
@@ -16,16 +17,19 @@ tool, and hand the model a name for the result.
 """
 
 import operator
-from typing import Annotated
+from typing import Annotated, Literal
 
 from langchain.agents import AgentState
 from langchain.messages import ToolMessage
 from langchain.tools import ToolRuntime, tool
 from langgraph.types import Command
-from pydantic import PositiveInt
+from pydantic import BeforeValidator, PositiveInt
 
 from toolcourse.kit import rail
 from toolcourse.kit.rail import Train
+
+ENGLISH = {chinese: name for name, chinese in rail.CHINESE_NAMES.items()}
+Station = Annotated[Literal[*rail.STATIONS], BeforeValidator(lambda name: ENGLISH.get(str(name), name))]
 
 
 def minutes(time: str) -> int:
@@ -43,7 +47,7 @@ class TripState(AgentState):
 
 
 @tool
-def plan_trip(origin: str, destination: str, runtime: ToolRuntime) -> Command | str:
+def plan_trip(origin: Station, destination: Station, runtime: ToolRuntime) -> Command | str:
     """Find the journey that arrives first, changing trains if need be. The first line is the plan's name."""
     route = best_route(rail.TRAINS, origin, destination)
     raise NotImplementedError

@@ -17,12 +17,12 @@ and it sells no real tickets. The steps can be done in any order. Leave the name
 5. MCP. The agent has those of the server's tools that are named in `TRUSTED`, and no others.
 6. Booking. `book` saves a ticket that `my_tickets` can list, with its train, day and total fare, and confirms
    that fare. It refuses a past day, an unknown train, or more seats than the timetable has, and says "Not
-   booked". Each call first needs approval: `take_turn` passes `read` a question that shows the call's
-   arguments. "y" or "yes" approves, ignoring case and spaces around it. Anything else rejects, and the model
-   is told what was typed. No other tool asks.
-7. Progress. While the agent works, `take_turn` passes `show` a line such as "[weather]" as each tool starts,
-   and any text that a tool writes to the custom stream. `find_trains` writes "checking G1" for each direct
-   train, sold out or not.
+   booked". Seats already sold are not counted here (train_tickets shows how). Each call first needs approval:
+   `take_turn` passes `read` a question that shows the call's arguments. "y" or "yes" approves, ignoring case
+   and spaces around it. Anything else rejects, and the model is told what was typed. No other tool asks.
+7. Progress. While the agent works, `take_turn` passes `show` a line such as "[weather]" as each tool starts
+   (the "tool-started" event has a `tool_name` key), and any text that a tool writes to the custom stream.
+   `find_trains` writes "checking G1" for each direct train, sold out or not.
 
     you> Book two seats.
     Allow book {'train': 'G7502', 'day': '2027-03-15', 'seats': 2}? [y/N] y
@@ -179,6 +179,8 @@ async def open_assistant(
     model: BaseChatModel, client: httpx.Client, server: FastMCP, memory_file: Path
 ) -> AsyncIterator[CompiledStateGraph]:
     """The agent, with everything that it depends on held open until the `async with` block ends."""
+    # If a streamed call is cut off, LangChain completes its JSON and runs it: 146 yuan could become 14.
+    model = model.model_copy(update={"disable_streaming": True})
     tools = [find_trains, *make_web_tools(client), remember, book, my_tickets]
     middleware = [briefing]
     # Steps 3 and 6 add middleware. Step 4 changes the store, and step 5 adds the server's tools.
@@ -241,10 +243,19 @@ async def demonstrate() -> None:
                 await chat(agent, Traveller("Li Wei", rail.TODAY), typist(lines))
 
 
+def prepare_memory(path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with SqliteStore.from_conn_string(str(path)) as store:
+            store.setup()
+    except (OSError, sqlite3.Error) as error:
+        raise CourseError(f"Could not use {path} as the memory file: {error}") from error
+
+
 async def converse(name: str, memory_file: Path, online: bool) -> None:
     signal.signal(signal.SIGINT, signal.default_int_handler)  # or asyncio holds Ctrl-C until `input` returns
     model, today = chat_model(DEMO_SCRIPT), date.today()
-    memory_file.parent.mkdir(parents=True, exist_ok=True)
+    prepare_memory(memory_file)
     with httpx.Client(timeout=10) if online else sample_web(today) as client:
         async with open_assistant(model, client, station_server(), memory_file) as agent:
             print(f"Trains are sample data{'' if online else ', and so are weather and rates'}.")
@@ -270,8 +281,6 @@ def main() -> None:
         print()
     except CourseError as error:
         sys.exit(str(error))
-    except (OSError, sqlite3.Error) as error:
-        sys.exit(f"Could not use {options.memory} as the memory file: {error}")
 
 
 if __name__ == "__main__":

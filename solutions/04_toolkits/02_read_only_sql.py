@@ -3,8 +3,9 @@
 Analysts may query every table, but must change nothing and see no names. The present guard refuses honest
 queries and lets harmful ones through.
 
-1. Run a SELECT on any table, whatever words it contains, with or without functions, comments, WITH or
-   WITH RECURSIVE. A table or column may have a name that needs quoting, such as "group".
+1. Run a SELECT on any table, whatever words it contains, with or without comments, WITH, WITH RECURSIVE or
+   functions such as SUM (those that stand for a table, such as json_each, may be refused). The name of a
+   table or column may be a keyword, such as "group", or hold a space, but it never holds a double quote.
 2. Have SQLite refuse every other kind of statement, so that no file is changed, attached or made. A refusal
    raises `sqlite3.Error`, which the tool already reports to the model.
 3. Make each `(table, column)` in `hidden` read as NULL, however the query gets at it: not even a join may

@@ -1,14 +1,16 @@
 """The finished assistant, run as a student runs it: a process, a keyboard, and a model over HTTP."""
 
 import os
+import runpy
 import subprocess
 import sys
 from datetime import date, timedelta
+from unittest.mock import Mock
 
 import pytest
 
 from toolcourse import catalog
-from toolcourse.kit import call, say, together
+from toolcourse.kit import call, raw_call, say, together
 from toolcourse.kit.standins import serve
 from toolcourse.kit.standins.chat import ChatService
 
@@ -24,6 +26,7 @@ SCRIPT = {
         say("{results}"),
     ],
     "rain": [call("weather", city="Suzhou", day=TOMORROW), say("{result}")],
+    "dollars": [raw_call("convert", '{"currency":"USD","yuan":14'), say("{result}")],
     "tickets": [call("my_tickets"), lambda seen: say(f"{seen.results[-1]}\n{seen.messages[0].text}")],
 }
 
@@ -107,6 +110,20 @@ def test_a_chat_is_remembered_by_the_next_process(assistant, live):
     assert (second.returncode, second.stderr) == (0, "")
     assert second.stdout.count("G7502") == 1 and "G2 " not in second.stdout
     assert "home: Hangzhou" in second.stdout
+
+
+def test_a_call_that_was_cut_off_is_not_run_and_the_chat_goes_on(assistant, live):
+    ran = assistant(typed="146 yuan in dollars?\nWill it rain?\n", **live)
+    assert (ran.returncode, ran.stderr) == (0, "")
+    assert "[convert]" not in ran.stdout
+    assert "gave no answer" in ran.stdout and "chance of rain" in ran.stdout
+
+
+def test_a_closed_pipe_is_not_blamed_on_the_memory_file(monkeypatch):
+    monkeypatch.setattr(sys, "argv", ["assistant.py", "--demo"])
+    closed = {"print": Mock(side_effect=BrokenPipeError)}
+    with pytest.raises(BrokenPipeError):
+        runpy.run_path(str(EXERCISE.root / EXERCISE.solution), closed, "__main__")
 
 
 def test_a_memory_file_that_is_not_a_database_is_left_alone(assistant, live, tmp_path):

@@ -1,3 +1,6 @@
+import re
+
+from langchain_core.runnables import RunnableConfig
 from langchain_core.tools import StructuredTool
 from pydantic import ValidationError
 
@@ -57,8 +60,9 @@ def test_other_orders_look_like_missing_ones(answer):
     )
 
 
-def async_lookup(passenger):
-    async def find():
+def async_lookup(passenger, thread_ids):
+    async def find(config: RunnableConfig):
+        thread_ids.append(str(config["configurable"].get("thread_id")))
         return f"{passenger} has paid."
 
     return StructuredTool(name="find", description="Find the order.", args_schema={}, coroutine=find)
@@ -72,7 +76,12 @@ def recite(seen):
 @step(3)
 def test_each_passengers_threads_are_their_own(answer):
     model = ScriptedModel({"My order?": [call("find"), recite], "": [recite]})
-    chat = run(answer.make_chat, model, async_lookup).value
+    thread_ids = []
+
+    def lookup(passenger):
+        return async_lookup(passenger, thread_ids)
+
+    chat = run(answer.make_chat, model, lookup).value
 
     run(chat, "王芳", "trip", "Hello.").equals(
         "Hello.", tip="Run the agent with `await`, and return its last message's text."
@@ -89,3 +98,15 @@ def test_each_passengers_threads_are_their_own(answer):
         "Hello. | And now?",
         tip="This model recites all that it was told. Does her checkpointer last from one turn to the next?",
     )
+
+    # If Li Wei's name and id were joined, find out with what, and try pairs that join alike in either order.
+    joined = re.search("(?:Li Wei|trip)(.*)(?:Li Wei|trip)", thread_ids[0], re.DOTALL)
+    between = joined[1] if joined else ""
+    owner = (f"Li{between}Wei", "1")
+    run(chat, *owner, "A secret.").equals("A secret.")
+    for other in [("Li", f"Wei{between}1"), ("Wei", f"1{between}Li")]:
+        run(chat, *other, "Hello.").equals(
+            "Hello.",
+            tip=f"That is the conversation of {owner}. Joined into one text, the two pairs are the same. "
+            "Give each passenger a checkpointer, or use the `repr` of the pair.",
+        )

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from langchain.agents import create_agent
 from langchain_community.agent_toolkits import FileManagementToolkit
@@ -19,6 +21,18 @@ def folder(tmp_path, monkeypatch):
 def tools_for(answer, folder, *permissions):
     called = f"file_tools(folder, set({list(permissions)}))"
     return attempt(called, lambda: {each.name: each for each in answer.file_tools(folder, set(permissions))})
+
+
+def guarded(answer, folder, calls):
+    """The result of each of these calls, by its label, from an agent that has the student's middleware."""
+
+    def converse():
+        model = ScriptedModel([together(*calls.values()), say("Done.")])
+        tools = FileManagementToolkit(root_dir=str(folder)).get_tools()
+        agent = create_agent(model, tools, middleware=[answer.keep_notes(Path(folder.name))])
+        return dict(zip(calls, tool_messages(agent.invoke(question("Go."))["messages"]), strict=True))
+
+    return attempt(f"an agent with the file tools and keep_notes(Path({folder.name!r}))", converse)
 
 
 @step(1)
@@ -73,13 +87,7 @@ def test_stops_overwriting_and_nothing_else(answer, folder):
         **invalid,
     }
 
-    def converse():
-        model = ScriptedModel([together(*calls.values()), say("Done.")])
-        tools = FileManagementToolkit(root_dir=str(folder)).get_tools()
-        agent = create_agent(model, tools, middleware=[answer.keep_notes(folder)])
-        return dict(zip(calls, tool_messages(agent.invoke(question("Go."))["messages"]), strict=True))
-
-    outcome = attempt("an agent with the file tools and keep_notes(folder)", converse)
+    outcome = guarded(answer, folder, calls)
     outcome.satisfies(
         bool,
         "a result for every call",
@@ -99,7 +107,7 @@ def test_stops_overwriting_and_nothing_else(answer, folder):
                 "an error result that mentions append",
                 tip="Any text is true to an `if`, and the tool will read this one as False."
                 if '"false"' in doing
-                else "Join the path to the folder and `resolve()` it. If a file is there, skip `handler`.",
+                else "`resolve()` both the joined path and the folder. If a file is there, skip `handler`.",
             )
         else:
             result.satisfies(
@@ -110,4 +118,35 @@ def test_stops_overwriting_and_nothing_else(answer, folder):
     outcome.part("files", lambda _: {f.name: f.read_text(encoding="utf-8") for f in folder.iterdir()}).equals(
         {"行程.txt": "G7502", "packing.txt": "G7502, 雨伞", "private.txt": "new"},
         tip="Decide before you call `handler`. Afterwards the file has already been replaced.",
+    )
+
+
+@step(3)
+def test_odd_paths_reveal_nothing_and_end_nothing(answer, folder):
+    names = ["private.txt", "absent.txt"]
+    outside = {name: call("write_file", file_path=f"../{name}", text="lost") for name in names}
+    unusable = {
+        "writing to a path with a NUL": call("write_file", file_path="a\0b", text="lost"),
+        "reading a path with a NUL": call("read_file", file_path="a\0b"),
+        "writing to a path of 300 characters": call("write_file", file_path="a" * 300, text="lost"),
+    }
+    outcome = guarded(answer, folder, outside | unusable).satisfies(
+        bool,
+        "a result for every call",
+        tip="A NUL in a path raises `ValueError`, in `handler` too, and a very long name raises `OSError`.",
+    )
+    for doing in unusable:
+        # Where pathlib does not raise, as on Windows, the tool reports the failure in its own text.
+        outcome.part(f"the result of {doing}", lambda results, doing=doing: results[doing]).satisfies(
+            lambda message: message.status == "error" or message.text.startswith("Error"), "an error result"
+        )
+    outcome.part(
+        "the results of writing to ../private.txt, which exists, and ../absent.txt",
+        lambda results: [
+            (results[name].status, results[name].text.replace(name, "NAME")) for name in outside
+        ],
+    ).satisfies(
+        lambda both: both[0] == both[1],
+        "the same refusal for both",
+        tip="Look for the file only if its path is inside the folder. `handler` refuses the others.",
     )

@@ -17,10 +17,10 @@ def train(number, stations, departs, arrives, fare=100, seats=5):
     )
 
 
-def route(answer, *timetable):
+def route(answer, *timetable, to="C"):
     listed = "; ".join(rail.describe(each) + ("" if each["seats"] else ", sold out") for each in timetable)
     outcome = attempt(
-        f"best_route from A to C, among {listed}", lambda: answer.best_route(list(timetable), "A", "C")
+        f"best_route from A to {to}, among {listed}", lambda: answer.best_route(list(timetable), "A", to)
     )
     return outcome.part("trains", lambda found: [each["number"] for each in found])
 
@@ -75,17 +75,28 @@ def test_a_tie_goes_to_the_cheaper(answer):
         )
 
 
+@step(1)
+def test_no_route_leads_back_to_the_start(answer):
+    route(answer, FIRST_LEG, train("K2", "BA", "11:00", "12:00"), to="A").equals(
+        [], tip="The traveller is already there."
+    )
+
+
 @step(2)
 def test_keeps_every_plan(answer):
-    both = together(plan("Shanghai", "Nanjing"), plan("Chengdu", "Beijing"))
-    planned = planning(answer, both, together(plan("Suzhou", "Chengdu"), plan("Nanjing", "Shanghai")))
+    both = together(plan("Shanghai", "Nanjing"), plan("成都", "Beijing"))
+    later = together(plan("Suzhou", "Chengdu"), plan("Nanjing", "Shanghai"), plan("杭州", "Hangzhou"))
+    planned = planning(answer, both, later)
     names = ["D1902+G90", "G7005+G7214", "G7012"]
     planned.part("names in plans", lambda state: sorted(state["plans"])).equals(
-        names, tip="Parallel writes need a reducer. `operator.or_` merges two dicts."
+        names, tip="Save only real routes. Parallel writes need a reducer: `operator.or_` merges two dicts."
     )
     planned.part("plans['G7012']", lambda state: state["plans"]["G7012"]).equals([TRAINS["G7012"]])
     planned.part("second and third results", lambda state: results(state)[1:3]).equals(
         [f"D1902+G90\n{rail.describe(TRAINS['D1902'])}\n{rail.describe(TRAINS['G90'])}", "No route."]
+    )
+    planned.part("last result", lambda state: results(state)[-1]).equals(
+        "No route.", tip="There is no route from a station to itself."
     )
 
 
