@@ -6,13 +6,14 @@ solutions/, tests/exercises/, chapters/     the instructor's own exercises, laid
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
 from toolcourse import catalog
 from toolcourse.catalog import Exercise
+from toolcourse.contents import files_in, without_solutions
 from toolcourse.errors import CourseError
 
 SETTINGS = "assignment.toml"
@@ -87,24 +88,6 @@ class Assignment:
         if not named + own:
             raise CourseError(f"{file} assigns no exercise.")
         return cls([each for each in course if each in named] + own, course + own, folder, **settings)
-
-
-def without_solutions(exercises: Iterable[Exercise]) -> dict[str, bytes]:
-    """All that grading these exercises needs, by its path under a course root."""
-    files = {}
-    for exercise in exercises:
-        files[str(exercise.stub)] = exercise.stub_source.encode()
-        for path in (exercise.checks, exercise.about):
-            files[str(path)] = (exercise.root / path).read_bytes()
-    return files
-
-
-def files_in(folder: Path, base: Path) -> Iterator[tuple[str, bytes]]:
-    """Each file under a folder that is neither hidden nor compiled, by its path from `base`."""
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(base)
-        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
-            yield name.as_posix(), path.read_bytes()
 
 
 def _settings(file: Path) -> dict[str, Any]:

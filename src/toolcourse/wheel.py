@@ -6,7 +6,7 @@ from importlib import metadata
 from pathlib import Path
 
 from toolcourse import catalog
-from toolcourse.assignment import files_in, without_solutions
+from toolcourse.contents import common_files, files_in, without_solutions
 from toolcourse.submission import zipped
 
 PACKAGE = Path(__file__).resolve().parent
@@ -16,8 +16,7 @@ MATERIAL = "toolcourse/material/"
 def solution_free_wheel() -> tuple[str, bytes]:
     """The wheel's file name and content. It requires exactly the versions that this copy does."""
     root, about = catalog.course_root(), metadata.metadata("toolcourse")
-    material = dict(files_in(root / "chapters", root)) | without_solutions(catalog.exercises())
-    material[f"{catalog.CHECKS}/conftest.py"] = (root / catalog.CHECKS / "conftest.py").read_bytes()
+    material = common_files() | without_solutions(catalog.exercises())
     files = {name: data for name, data in files_in(PACKAGE, PACKAGE.parent) if not name.startswith(MATERIAL)}
     files |= {MATERIAL + name: data for name, data in material.items()}
 

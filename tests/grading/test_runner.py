@@ -69,9 +69,10 @@ def test_the_next_answer_starts_clean(either, first_tool):
         ("import pytest; pytest.exit('done', returncode=0)", "an exit at"),
         ("import pytest; pytest.xfail()", "XFailed at"),
         ("input('Train? ')", "Nobody can type during a check"),
-        ("return ticket_price.func(train)", "RecursionError"),
+        ("again = lambda: again(); again()", "RecursionError"),
         ("return ticket_price(train)", "A likely cause: `@tool` replaces the function"),
         ("print('looking for', train); return ''", "printed   looking for G1"),
+        ("import warnings; warnings.warn('hm'); return ''", "printed   01_first_tool.py:24: UserWarning: hm"),
         ("raise ValueError('\\x1b[2J\\ud800' + 'x' * 10**6)", "\ufffd[2J\ufffdxxx"),
     ],
 )

@@ -53,3 +53,7 @@ def test_a_task_keeps_its_angle_brackets_and_its_example():
     assert from_plain(task) == (
         "Wrap it in &lt;result> &amp; `<b>`.\n\n1. A step\n   continued.\n\n```text\nf(1 < 2)  ->  True\n```"
     )
+
+
+def test_a_look_behind_in_a_hint_is_not_taken_for_html():
+    assert from_plain("Try `(?<![a])`.") == "Try <code>&#40;&#63;&#60;&#33;&#91;a&#93;&#41;</code>."

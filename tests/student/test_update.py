@@ -31,6 +31,7 @@ def update(folder, monkeypatch):
 def test_a_new_folder_has_no_solutions_and_nothing_to_update(folder, update):
     assert not [path for path in folder.rglob("*") if "solutions" in path.parts or ".wrong" in path.name]
     assert (folder / ".env.example").is_file()
+    assert "not callable" in (folder / "site/reference/errors.md").read_text(encoding="utf-8")
     assert update({}) == "Everything is up to date."
 
 

@@ -9,8 +9,9 @@ import threading
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from toolcourse.assignment import Assignment, files_in, without_solutions
+from toolcourse.assignment import Assignment
 from toolcourse.catalog import Exercise
+from toolcourse.contents import files_in, without_solutions
 from toolcourse.errors import CourseError
 from toolcourse.grading.results import ExerciseResult, dump_checks, load_checks
 from toolcourse.wheel import PACKAGE

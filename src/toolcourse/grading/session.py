@@ -7,6 +7,7 @@ import contextlib
 import linecache
 import os
 import sys
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -51,12 +52,13 @@ class CheckSession:
         items = self.collect(check_files)
         self._answer = answer
         self._plugin.loaded.clear()
+        warnings.filterwarnings("ignore", message=".* is in beta")  # the exercise chose the feature
         output = Output()
         streams = output.as_stream()
         for item, following in zip(items, [*items[1:], None], strict=False):
             with _standard_streams(streams):
                 error = _run_item(item, following)
-            printed = tidy(output.take())
+            printed = tidy(output.take().replace(f"{answer.parent}{os.sep}", ""))
             failure = None if error is None else explain(error, str(answer))
             if failure and failure.kind != "limit":
                 failure = replace(failure, printed=printed)

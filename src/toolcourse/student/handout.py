@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from toolcourse import catalog
-from toolcourse.assignment import Assignment, files_in
+from toolcourse.assignment import Assignment
+from toolcourse.contents import common_files, files_in
 from toolcourse.errors import CourseError
 from toolcourse.files import STATE, fingerprint, write_atomically
 from toolcourse.student.workspace import ASSIGNMENT, Workspace
@@ -35,11 +36,9 @@ def update() -> Iterator[str]:
 
 def material(assignment: Assignment) -> dict[str, bytes]:
     """Every file that belongs in the work folder, by its path there. No solution is among them."""
-    root = catalog.course_root()
     # Templates spell a leading "." as "dot.", so that Git and packaging treat them as data.
     files = {name.replace("dot.", "."): data for name, data in files_in(TEMPLATES, TEMPLATES)}
-    files.update(files_in(root / "chapters", root), **assignment.lessons())
-    files[f"{catalog.CHECKS}/conftest.py"] = (root / catalog.CHECKS / "conftest.py").read_bytes()
+    files |= common_files() | assignment.lessons()
     for exercise in assignment.exercises:
         files[str(exercise.stub)] = exercise.stub_source.encode()
         files[str(exercise.checks)] = (exercise.root / exercise.checks).read_bytes()

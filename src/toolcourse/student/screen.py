@@ -49,7 +49,7 @@ def print_hints(exercise: Exercise, hints: Sequence[str]) -> None:
         console.print(f"Hint {number} of {len(exercise.hints)}", style="cyan")
         for line in hint.split("\n"):
             _print_wrapped(f"  {line}")
-    if len(hints) == len(exercise.hints):
+    if len(hints) == len(exercise.hints) and (exercise.root / exercise.solution).is_file():
         console.print(f"That is every hint. `course solution {exercise.id}` shows an answer.", style="dim")
 
 

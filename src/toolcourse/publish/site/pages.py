@@ -13,6 +13,7 @@ import jinja2
 from toolcourse import catalog
 from toolcourse.catalog import Chapter, Exercise, Lesson
 from toolcourse.files import fingerprint
+from toolcourse.mistakes.page import with_entries
 from toolcourse.publish.site import notebooks, prose, runtime
 from toolcourse.publish.site.addresses import Addresses, page_of, relative
 from toolcourse.publish.site.navigation import OVERVIEW, navigation, reading_order
@@ -98,12 +99,7 @@ class _Writer:
 
     def hand_written(self, page: str) -> None:
         source = PurePosixPath("site", page)
-        text = self._read(source)
-        if "<!-- error index -->" in text:
-            from toolcourse.publish import error_index
-
-            text = text.replace("<!-- error index -->", error_index.markdown())
-        text = self.addresses.rewrite(text, source, page)
+        text = self.addresses.rewrite(with_entries(self._read(source)), source, page)
         parts: dict[str, Callable[[], str]] = {
             "<!-- chapters -->": lambda: self.render("cards", page),
             "<!-- conversation -->": self._conversation,

@@ -33,10 +33,17 @@ def from_plain(text: str) -> str:
     ]
     return re.sub(
         f"{FENCE}|{SPAN}|(?P<bare>[<&])",
-        lambda found: escape(found[0]) if found["bare"] else found[0],
+        _as_text,
         "\n\n".join(paragraphs),
         flags=re.MULTILINE,
     )
+
+
+def _as_text(found: re.Match[str]) -> str:
+    if found["ticks"] and "<!" in found[0]:  # MkDocs looks for anchors in code spans too, and chokes on this
+        code = re.sub(r"[^\w\s]", lambda mark: f"&#{ord(mark[0])};", found[0].strip("`"))
+        return f"<code>{code}</code>"
+    return escape(found[0]) if found["bare"] else found[0]
 
 
 def label(title: str) -> str:

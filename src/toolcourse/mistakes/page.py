@@ -1,24 +1,25 @@
-"""The entries of the error index, as Markdown for site/reference/errors.md."""
+"""The entries of the error index, as Markdown for the marked place in site/reference/errors.md."""
 
 from toolcourse import catalog
 from toolcourse.mistakes import Mistake, topics
 
+MARKER = "<!-- error index -->"
 
-def markdown() -> str:
+
+def with_entries(page: str) -> str:
+    if MARKER not in page:
+        return page
     chapters = {chapter.number: chapter for chapter in catalog.chapters()}
     sections = []
     for topic, mistakes in topics().items():
         sections.append(f"## {topic}")
         sections += [_entry(mistake, chapters) for mistake in mistakes]
-    return "\n\n".join(sections)
+    return page.replace(MARKER, "\n\n".join(sections))
 
 
 def _entry(mistake: Mistake, chapters: dict[int, catalog.Chapter]) -> str:
     chapter, number = mistake.lesson
-    lessons = chapters[chapter].lessons if chapter in chapters else []
-    taught = (
-        f"[{lessons[number - 1].title}](../../{lessons[number - 1].path})" if len(lessons) >= number else ""
-    )
+    lesson = chapters[chapter].lessons[number - 1]
     symptom = "The message includes:" if mistake.loud else "There is no error. The example below prints:"
     return "\n\n".join(
         [
@@ -27,6 +28,6 @@ def _entry(mistake: Mistake, chapters: dict[int, catalog.Chapter]) -> str:
             f"**Cause.** {mistake.cause}",
             f"**Fix.** {mistake.fix}",
             f"```diff\n{mistake.example}```",
-            f"Taught in chapter {chapter}, {taught}.",
+            f"Taught in chapter {chapter}, [{lesson.title}](../../{lesson.path}).",
         ]
     )
