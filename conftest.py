@@ -8,6 +8,8 @@ os.environ["COURSE_OFFLINE"] = "1"
 os.environ["LANGSMITH_TRACING_V2"] = "false"  # the first of the tracing variables that LangSmith reads
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each kernel would compile LangChain anew
 
+collect_ignore_glob = ["chapters/*/[!0-9]*.ipynb", "chapters/[!0-9]*.ipynb"]  # a student's own notebooks
+
 
 def pytest_addoption(parser):
     parser.addoption("--live", action="store_true", help="also run the tests that call the configured model")

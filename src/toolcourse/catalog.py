@@ -9,6 +9,7 @@ An exercise `NN_name` of chapter `NN_topic` is these files, and appears in no li
 """
 
 import ast
+import contextlib
 import difflib
 import json
 import re
@@ -46,8 +47,12 @@ class Lesson:
 
     @cached_property
     def title(self) -> str:
-        first_cell = json.loads((self.root / self.path).read_bytes())["cells"][0]
-        return "".join(first_cell["source"]).partition("\n")[0].removeprefix("# ")
+        """Its first heading. In a clone the student edits this file, and no edit may stop the grader."""
+        with contextlib.suppress(ValueError, LookupError):
+            for cell in json.loads((self.root / self.path).read_bytes())["cells"]:
+                if cell["cell_type"] == "markdown" and (text := "".join(cell["source"])).startswith("# "):
+                    return text.partition("\n")[0].removeprefix("# ")
+        return self.path.stem
 
 
 @dataclass(frozen=True)

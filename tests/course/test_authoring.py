@@ -61,3 +61,12 @@ def test_refreshing_outputs_says_what_changed_and_leaves_a_failing_lesson_alone(
     assert "ZeroDivisionError" in said[1]
     assert nbformat.read(folder / "01_good.ipynb", 4).cells[0].outputs[0].text == "42\n"
     assert (folder / "02_bad.ipynb").read_bytes() == before
+
+
+def test_a_lesson_that_a_student_has_changed_still_has_a_title(clone):
+    edited, broken, _ = catalog.chapters()[0].lessons
+    notebook = nbformat.read(clone / edited.path, 4)
+    notebook.cells.insert(0, nbformat.v4.new_code_cell("# mine"))
+    nbformat.write(notebook, clone / edited.path)
+    (clone / broken.path).write_text("<<<<<<< a merge conflict")
+    assert (edited.title, broken.title) == ("What a tool is", "02_the_model_asks")

@@ -88,7 +88,7 @@ def lab(jupyter_options: Sequence[str]) -> int:
     """Run JupyterLab on the whole work folder, so that a lesson's links reach its exercises."""
     root = Workspace.find().root
     command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={root}"]
-    command += ["--LabApp.default_url=/lab/tree/chapters", "--LabApp.news_url=", *jupyter_options]
+    command += ["--LabApp.default_url=/lab/tree/chapters", *jupyter_options]
     if sys.platform != "win32" and os.geteuid() == 0:
         command.append("--allow-root")  # as in most containers
     # The kernel must be this environment's, even if the user has installed another under the same name.

@@ -27,7 +27,7 @@ def answers_to(answer, calls, tools=TOOLS, text=""):
     return run(answer.answer_calls, AIMessage(text, tool_calls=calls), tools).satisfies(
         lambda got: all(isinstance(message, ToolMessage) for message in got),
         "a list of ToolMessages",
-        tip="Given only the arguments, `invoke` returns the bare result. What if it is given the whole call?",
+        tip="Run the tool that each call names. Given only the arguments, `invoke` returns a bare result.",
     )
 
 
