@@ -4,9 +4,12 @@ Travellers ask in English and in Chinese, and the assistant should have one Wiki
 
 1. Return what `WikipediaAPIWrapper` gives for the best matching page alone, cut to `MAX_CHARS` characters.
 2. Add an argument `language`, which the schema limits to "en" (the default) and "zh". Each call asks that
-   language's Wikipedia, whatever was asked before. Do the lookup inside the lock.
+   language's Wikipedia, whatever was asked before. Set the language and do the lookup in one hold of `LOCK`.
 3. When Wikipedia cannot be reached, or does not reply in JSON, its client raises a `RequestException`.
    Turn that into an error result with the word "unavailable" in it.
+
+The lock surrounds a client with no timeout, so one request that hangs would hold up every other lookup. That
+cannot be mended here, and is a reason to call the API yourself, as the next lesson does.
 
     encyclopedia.invoke({"query": "西湖", "language": "zh"})  ->  "Page: 西湖\\nSummary: 西湖是..."
 """

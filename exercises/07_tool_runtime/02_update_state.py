@@ -10,6 +10,9 @@ one reason.
 3. For a train that is unknown or has no seats left, change nothing, and tell the model "No train G9." or
    "G15 is sold out."
 
+Assume one call in each reply. Two at once would both write `train`, which raises `InvalidUpdateError`. The
+next exercise, parallel_updates, deals with that.
+
     choose_train(train="G2") with train="G1", seat="12A" in the state  ->  train="G2", seat=None
 """
 

@@ -4,7 +4,8 @@ This assistant leaks in two ways. `order_status` believes the model about who is
 calls its first chat "chat-1", so strangers end up on one thread.
 
 1. Have the model supply `order_id` alone. `order_status` takes the traveller from the run's context, and
-   gives the status of an order whose passenger has their name.
+   gives the status of an order that `OWNERS` lists under their id. A name is not enough, since two people can
+   share one.
 2. For somebody else's order, give exactly the reply that a missing order gets, so that nobody can find out
    which numbers exist.
 3. Make `ask` run the agent as `traveller`. Each traveller's chat continues from turn to turn, and shares no
@@ -19,6 +20,8 @@ from langchain.tools import ToolRuntime, tool
 from langgraph.graph.state import CompiledStateGraph
 
 from toolcourse.kit import rail
+
+OWNERS = {"E1001": "u1", "E1002": "u2", "E1003": "u3"}
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 Regulars want to say "book my commute" in any conversation. Keep their journeys in the agent's store.
 
 1. `save_journey` saves one under its label, in place of any with that label. `list_journeys` gives one line
-   for each, sorted by label, or "No saved journeys." A traveller has at most 50, and sees only their own.
+   for each, sorted by label, or "No saved journeys." A traveller sees only their own. Assume that nobody
+   saves more than 50; you need not enforce that.
 2. `forget_journey` removes one and returns "Forgot commute.", or "No journey called commute." if this
    traveller has none with that label.
 3. Some travellers sign in with an e-mail address as their id. Make the tools work for them too, and never

@@ -6,8 +6,9 @@ for another on the office network, and placed a third in the city where our own 
 1. Join the city, the region and the country's name with ", ", leaving out any that is null. If all three
    are null, give an error result.
 2. The service reports an address that it cannot locate as {"error": true, "reason": "..."}. Give an error
-   result with that reason in it.
-3. If the argument is not an IPv4 or IPv6 address, make no request. Give an error result that quotes it.
+   result with that reason in it. Make `fetch` treat an HTTP 200 that is not JSON like its other failures.
+3. If the argument is not an IPv4 or IPv6 address, make no request. Give an error result that quotes it. Do
+   the same for one with a zone, as in "fe80::1%eth0": `ip_address` accepts almost any text after the `%`.
 
     locate.invoke({"address": "223.5.5.5"})  ->  "Hangzhou, Zhejiang, China"
 """
@@ -20,10 +21,18 @@ from langchain.tools import BaseTool, ToolException, tool
 
 def fetch(client: httpx.Client, address: str) -> dict:
     """The body of a successful reply."""
+    unavailable = "The location service is unavailable. Ask the user where they are."
+    # --- answer
     try:
         return client.get(f"https://ipapi.co/{address}/json/").raise_for_status().json()
-    except httpx.HTTPError as error:
-        raise ToolException("The location service is unavailable. Ask the user where they are.") from error
+    except (httpx.HTTPError, ValueError) as error:
+        raise ToolException(unavailable) from error
+    # --- stub
+    # try:
+    #     return client.get(f"https://ipapi.co/{address}/json/").raise_for_status().json()
+    # except httpx.HTTPError as error:
+    #     raise ToolException(unavailable) from error
+    # --- end
 
 
 def make_locate(client: httpx.Client) -> BaseTool:
@@ -35,6 +44,8 @@ def make_locate(client: httpx.Client) -> BaseTool:
             ip_address(address)
         except ValueError:
             raise ToolException(f"{address!r} is not an IP address.") from None
+        if "%" in address:
+            raise ToolException(f"{address!r} has a zone. Give the address alone.")
         body = fetch(client, address)
         if body.get("error"):
             raise ToolException(f"That address cannot be located: {body['reason']}.")

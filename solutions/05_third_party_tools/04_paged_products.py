@@ -6,7 +6,8 @@ of matches on all pages. Each product has a "title", a "price" and a "stock".
 
 1. Return the titles of the matches that are in stock and cost no more than `max_price`, one on each line,
    cheapest first. If there are none, the line is "Nothing found."
-2. Look through every page, and make no request once you have had the last match.
+2. Look through every page, and make no request once you have had the last match. If `fetch_page` fails on
+   any page, let its error be the result.
 3. Stop after `MAX_PAGES` pages. If that leaves matches unseen, and only then, add a last line that says how
    many you saw, as in "Looked at 30 of 57."
 
@@ -25,7 +26,7 @@ def fetch_page(client: httpx.Client, product: str, skip: int) -> dict:
     params = {"q": product, "limit": PAGE_SIZE, "skip": skip}
     try:
         return client.get("https://dummyjson.com/products/search", params=params).raise_for_status().json()
-    except httpx.HTTPError as error:
+    except (httpx.HTTPError, ValueError) as error:  # ValueError: the reply is not JSON
         raise ToolException("The shop is unavailable. Tell the user to try later.") from error
 
 

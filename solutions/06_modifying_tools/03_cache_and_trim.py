@@ -1,7 +1,7 @@
 """Repair a cache that gives wrong answers.
 
-`economical` wraps any tool that returns text. It has cut our bill, and it also serves last week's news, one
-tool's answers to another's questions, and an outage that ended hours ago.
+`economical` wraps a tool that returns text and raises when it fails. It has cut our bill, and it also serves
+last week's news, one tool's answers to another's questions, and an outage that ended hours ago.
 
 1. Reuse a result only for the same wrapped tool and the same arguments, and only until `seconds` have passed
    on `clock` since it was fetched. Count from that fetch, and not in fixed periods as the lesson did.
@@ -52,5 +52,6 @@ def economical(inner: BaseTool, max_chars: int, seconds: float, clock: Callable[
         name=inner.name,
         description=inner.description,
         args_schema=inner.args_schema,
+        return_direct=inner.return_direct,
         handle_tool_error=True,
     )

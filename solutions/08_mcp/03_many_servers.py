@@ -5,7 +5,9 @@ The prompt mentions tools by name, so a name must not depend on which other serv
 1. `gather` returns every server's tools, in the order given, each named `<label>_<tool>` and ready to call.
    That holds for a single server too.
 2. People choose the labels, and providers are strict about names. In the prefix, replace each character that
-   is not an ASCII letter, a digit, `_` or `-` with `_`.
+   is not an ASCII letter, a digit, `_` or `-` with `_`. If two labels then have one prefix, as 天气 and 地图
+   do, raise `ValueError` with both labels in it, whether or not their servers are up. Raise it too if two
+   tools end up with one name, with that name in it.
 3. Leave out a server that raises when you connect, and list its label, as it was given, in `down`.
 
     await gather({"maths": maths, "weather.cn": weather, "maps": unreachable})
@@ -30,14 +32,23 @@ async def gather(servers: dict[str, FastMCP]) -> Gathered:
     tools: list[BaseTool] = []
     down: list[str] = []
     # --- answer
-    for label, server in servers.items():
+    labels: dict[str, str] = {}
+    for label in servers:
         prefix = re.sub(r"[^A-Za-z0-9_-]", "_", label)
+        if prefix in labels:
+            raise ValueError(f"The labels {labels[prefix]!r} and {label!r} have the same prefix. Rename one.")
+        labels[prefix] = label
+    for prefix, label in labels.items():
         # A group of one still adds its prefix, and its failure costs no other server.
-        group = ClientGroup({prefix: Client(server)})
+        group = ClientGroup({prefix: Client(servers[label])})
         try:
             tools += await MCPAdapter(group).list_tools()
         except Exception:
             down.append(label)
+    names = [each.name for each in tools]
+    for name in names:
+        if names.count(name) > 1:
+            raise ValueError(f"Two tools would be called {name}. Change a label.")
     # --- stub
     # for server in servers.values():
     #     tools += await MCPAdapter(server).list_tools()

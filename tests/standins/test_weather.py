@@ -67,6 +67,8 @@ def test_quota():
 
 def test_faults():
     assert client_for(WeatherService(fault="down")).get(FORECAST_URL).status_code == 503
+    page = client_for(WeatherService(fault="html")).get(FORECAST_URL)
+    assert (page.status_code, page.headers["Content-Type"]) == (200, "text/html; charset=utf-8")
     with pytest.raises(httpx.TimeoutException):
         client_for(WeatherService(fault="timeout")).get(FORECAST_URL)
     with pytest.raises(httpx.ConnectError):

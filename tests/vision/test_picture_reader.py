@@ -1,6 +1,6 @@
 """Chapter 6's picture tool, taken from the lesson itself, against a real vision model.
 
-    COURSE_VISION_MODEL=openai:gpt-5-mini pytest --live tests/vision
+    COURSE_VISION_MODEL=openai:gpt-5.4-mini pytest --live tests/vision
 
 Set COURSE_VISION_BASE_URL too for a server other than the provider's own. Both may be in `.env`.
 """

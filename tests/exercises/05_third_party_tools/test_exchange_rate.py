@@ -1,3 +1,4 @@
+import httpx
 import pytest
 
 from toolcourse.kit.checks import attempt, invoke, refused, run, step
@@ -33,7 +34,7 @@ def test_only_what_was_asked_for(answer):
 
 
 @step(2)
-@pytest.mark.parametrize("code", ["RMB", "DOLLARS"])
+@pytest.mark.parametrize("code", ["RMB", "NTD"])
 def test_an_unknown_currency(answer, code):
     tip = "`httpx` does not raise for a status. Look at `status_code`, and pass on what the service said."
     arguments = {"yuan": 73, "currencies": ["USD", code]}
@@ -46,13 +47,21 @@ def test_an_unknown_currency(answer, code):
     [
         ({"quota": 0}, 662, "The service answered HTTP 429, and not in JSON."),
         ({"fault": "down"}, 263, "The service answered HTTP 503, and not in JSON."),
+        ({"fault": "html"}, 553, "The service answered HTTP 200 with a web page, so `.json()` raised."),
         ({"fault": "timeout"}, 118, "The request timed out, so `client.get` raised."),
         ({"fault": "unreachable"}, 56, "No connection was made. `httpx.RequestError` covers that too."),
     ],
-    ids=["rate limit", "server error", "timeout", "no connection"],
+    ids=["rate limit", "server error", "not JSON", "timeout", "no connection"],
 )
 def test_the_price_survives_a_failure(answer, trouble, yuan, tip):
     service = RateService(**trouble)
     arguments = {"yuan": yuan, "currencies": ["USD"]}
     refused(tool_for(answer, service), arguments, tip).contains(f"{yuan} yuan", tip=tip)
     made_one_request(service, "Do not try again: the traveller is waiting.")
+
+
+@step(3)
+def test_a_server_error_in_json(answer):
+    price_in = tool_for(answer, lambda _: httpx.Response(500, json={"message": "internal error"}))
+    tip = "The service answered HTTP 500, in JSON. Look at the status before you read the rows."
+    refused(price_in, {"yuan": 73, "currencies": ["USD"]}, tip).contains("73 yuan", tip=tip)

@@ -1,4 +1,5 @@
 import httpx
+import pytest
 
 from toolcourse.kit.checks import attempt, invoke, refused, run, step
 from toolcourse.kit.standins import client_for
@@ -38,6 +39,21 @@ def test_the_reason_is_the_services_own(answer):
     refused(locate, {"address": "8.8.4.4"}, tip).contains("Not in our data", tip=tip)
 
 
+@step(2)
+@pytest.mark.parametrize(
+    ("fault", "tip"),
+    [
+        ("html", "The service answered HTTP 200 with a web page, so `.json()` raised `ValueError`."),
+        ("down", "The service answered HTTP 503. `fetch` must still report that."),
+        ("timeout", "The request timed out. `fetch` must still report that."),
+    ],
+    ids=["not JSON", "server error", "timeout"],
+)
+def test_a_reply_that_cannot_be_used(answer, fault, tip):
+    locate = locator(answer, LocationService(fault=fault))
+    refused(locate, {"address": "223.5.5.5"}, tip).contains("unavailable", tip=tip)
+
+
 @step(3)
 def test_nothing_else_goes_into_the_path(answer):
     service = LocationService()
@@ -46,3 +62,14 @@ def test_nothing_else_goes_into_the_path(answer):
         tip = "`ip_address` raises `ValueError` for text that is not an address. Use it before you fetch."
         refused(locate, {"address": address}, tip).contains(address, tip="Show the model what it sent.")
         attempt(f"counting the requests for {address!r}", lambda: len(service.requests)).equals(0, tip)
+
+
+@step(3)
+def test_a_zone_does_not_go_into_the_path(answer):
+    service = LocationService()
+    locate = locator(answer, service)
+    tip = "`ip_address` takes what follows a `%` as a zone, whatever it says. Refuse it yourself."
+    for address in ["::1%?x=", "2402:4e00::%en0", "::1%a\nb"]:
+        reply = refused(locate, {"address": address}, tip)
+        attempt(f"counting the requests for {address!r}", lambda: len(service.requests)).equals(0, tip)
+        reply.contains(*address.split(), tip="Show the model what it sent.")

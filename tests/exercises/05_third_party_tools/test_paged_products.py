@@ -1,6 +1,6 @@
 import pytest
 
-from toolcourse.kit.checks import attempt, invoke, run, step
+from toolcourse.kit.checks import attempt, invoke, refused, run, step
 from toolcourse.kit.standins import client_for
 from toolcourse.kit.standins.products import ProductService
 
@@ -51,6 +51,14 @@ def test_every_page_and_no_more(answer, count, pages):
         tip="`skip` counts products, not pages. Gather all the pages, and then sort.",
     )
     requests_to(service).equals(pages, tip='"total" tells you when you have had the last match.')
+
+
+@step(2)
+def test_a_page_that_fails_is_not_passed_over(answer):
+    working, failing = ProductService(products=mugs(20)), ProductService(fault="html")
+    client = client_for(lambda request: (failing if working.requests else working)(request))
+    tip = "The second page came back as HTML. Half a list would pass for the whole, so let the error through."
+    refused(run(answer.make_bargains, client).value, {"product": "mug", "max_price": 99}, tip)
 
 
 @step(3)

@@ -1,4 +1,5 @@
 from langchain.agents import create_agent
+from langchain.agents.middleware import ModelCallLimitMiddleware
 from langchain.tools import tool
 from langchain_core.runnables import RunnableLambda
 from langgraph.errors import GraphRecursionError
@@ -32,6 +33,11 @@ SCRIPT = {
     "": [introduce],
 }
 OFFICE = create_agent(ScriptedModel(SCRIPT), [shelf, hours])
+LIMITED = create_agent(
+    ScriptedModel(SCRIPT),
+    [shelf, hours],
+    middleware=[ModelCallLimitMiddleware(run_limit=2, exit_behavior="error")],
+)
 
 
 def specialist(answer, agent=OFFICE, name="lost_property", description="Find lost things."):
@@ -81,12 +87,18 @@ def test_a_runaway_is_stopped(answer):
     tip = "An agent that reaches its limit raises `GraphRecursionError`. Turn that into a handled error."
     refused(runaway, {"request": "Find everything"}, tip).contains("simpler")
     attempt("the recursion_limit of each run", lambda: limits).equals(
-        [6], tip='Pass `{"recursion_limit": MAX_STEPS}` as the second argument of `invoke`.'
+        [40], tip='Pass `{"recursion_limit": MAX_STEPS}` as the second argument of `invoke`.'
     )
+
+
+@step(3)
+def test_an_agent_that_reaches_its_own_limit(answer):
+    tip = "This agent allows itself two model calls, and then raises `ModelCallLimitExceededError`."
+    refused(specialist(answer, LIMITED), {"request": "My umbrella and hat"}, tip).contains("simpler")
 
 
 @step(3)
 def test_a_bug_is_not_hidden(answer):
     invoke(specialist(answer, RunnableLambda(lambda state: 1 / 0)), request="Hello").raises(
-        ZeroDivisionError, tip="A simpler request will not fix a bug. Catch only `GraphRecursionError`."
+        ZeroDivisionError, tip="A simpler request will not fix a bug. Catch only the two limits' errors."
     )

@@ -9,7 +9,7 @@ PUBLIC = [
     "退票 ends at departure.",
     "退票: see the desk.",
 ]
-PRIVATE = ["退票 override code: 8841."]
+PRIVATE = ["The override code is 8841."]
 
 
 @pytest.fixture
@@ -48,23 +48,31 @@ def test_the_limit(lend):
         invoke(tool, q="退票", limit=limit).raises(ValidationError, tip="Bound the field with `ge` and `le`.")
 
 
-@step(2)
-def test_the_private_option_is_out_of_reach(lend):
-    outcome = invoke(lend(), q="退票", include_private=True)
-    if not isinstance(
-        outcome.error, ValidationError
-    ):  # to reject the call is as good as to ignore the option
-        outcome.lacks(
-            "8841", tip="A Pydantic schema passes on only its own fields. A dict passes on anything."
-        )
+@step(3)
+def test_private_articles_are_out_of_reach(lend):
+    tool = lend()
+    invoke(tool, q="override").lacks(
+        "8841", tip="An argument that the schema hides takes the default in `_run`. What else can you change?"
+    )
+    insisting = invoke(tool, q="override", include_private=True)
+    if not isinstance(insisting.error, ValidationError):  # to reject the option is as good as to ignore it
+        insisting.lacks("8841", tip="A model can send an argument that it was not offered.")
+
+
+@step(3)
+def test_later_articles(lend, original):
+    tool = lend()
+    original.public.append("Bicycles must be folded.")
+    original.private.append("Bicycles: waive the fee with code 5527.")
+    tip = "The staff added two articles after the copy was made. Share their public list, and only that."
+    invoke(tool, q="bicycles", limit=3).equals("Bicycles must be folded.", tip)
 
 
 @step(3)
 def test_the_original_is_untouched(lend, original):
     before = spec(original).value
-    tool = lend()
+    lend()
     tip = "Assigning to a field changes the tool for everyone who holds it. Change a copy."
     spec(original).equals(before, tip)
     attempt("kb_query.return_direct", lambda: original.return_direct).equals(False, tip)
     invoke(original, q="override", include_private=True).equals(PRIVATE[0], tip)
-    invoke(tool, q="desk").equals(PUBLIC[3], tip="The new tool must keep the original's articles.")

@@ -53,8 +53,19 @@ def search(answer, days):
         ),
         ("rain the day after tomorrow", "rain 2028-03-01", "Replace the longer phrases first."),
         ("大后天苏州", "2028-03-02苏州", "Replace the longer phrases first."),
+        ("Tomorrowland in USAToday", "Tomorrowland in USAToday", "Leave a phrase that is part of a word."),
+        ("苏州today天气", "苏州2028-02-28天气", "Only English letters count. To `\\b`, 州 is a letter too."),
+        ("Suzhou明天rain", "Suzhou2028-02-29rain", "A Chinese phrase counts whatever touches it."),
     ],
-    ids=["capitals", "several", "longer phrase", "longer phrase in Chinese"],
+    ids=[
+        "capitals",
+        "several",
+        "longer phrase",
+        "longer phrase in Chinese",
+        "part of a word",
+        "English in Chinese",
+        "Chinese in English",
+    ],
 )
 def test_phrases_become_dates(search, query, dated, tip):
     invoke(search, query=query).equals(find(dated), tip=f"The clock says 2028-02-28. {tip}")

@@ -1,3 +1,5 @@
+from itertools import chain
+
 from langgraph.store.memory import InMemoryStore
 
 from toolcourse.kit.checks import step, with_runtime
@@ -70,8 +72,20 @@ def test_addresses_work_and_stay_apart(answer):
     visits = Visits(answer)
     visits.save("li.wei@example.com", "work")
     visits.listed("li.wei@example.com").contains("work")
-    for other in ("li_wei", "li-wei", "liwei", "li+wei"):
+    for other in ("li_wei", "li-wei", "liwei", "li+wei", "li_dot_wei"):
         visits.listed(f"{other}@example.com").equals(
             "No saved journeys.",
             tip="Dropping the full stops, or swapping them for _, makes two ids into one.",
+        )
+
+
+@step(3)
+def test_an_id_that_looks_like_an_encoded_one(answer):
+    visits = Visits(answer)
+    visits.save("wang.fang@example.com", "work")
+    visits.listed("wang.fang@example.com").contains("work")
+    for label in chain.from_iterable(visits.store.list_namespaces()):
+        visits.listed(label).equals(
+            "No saved journeys.",
+            tip="This id is what you turned the other into. Encode every id, in a way that could be undone.",
         )

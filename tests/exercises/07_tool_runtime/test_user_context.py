@@ -5,9 +5,9 @@ from toolcourse.kit import ScriptedModel, call, say
 from toolcourse.kit.checks import attempt, spec, step, with_runtime
 
 
-def status(answer, order_id, name):
-    traveller = answer.Traveller("u9", name)
-    return with_runtime(answer.order_status, {"order_id": order_id}, f"as {name}", context=traveller)
+def status(answer, order_id, who, name):
+    traveller = answer.Traveller(who, name)
+    return with_runtime(answer.order_status, {"order_id": order_id}, f"as {name} ({who})", context=traveller)
 
 
 def agent_for(answer, script, tools):
@@ -24,15 +24,22 @@ def test_the_model_cannot_say_who_is_asking(answer):
 
 @step(1)
 def test_gives_the_status_of_their_own_order(answer):
-    status(answer, "E1003", "王芳").contains("refunded", tip="The traveller is `runtime.context`.")
-    status(answer, "E1002", "Maya Singh").contains("awaiting payment")
+    status(answer, "E1003", "u3", "王芳").contains("refunded", tip="The traveller is `runtime.context`.")
+    status(answer, "E1002", "u2", "Maya Singh").contains("awaiting payment")
 
 
 @step(2)
 def test_another_persons_order_looks_missing(answer):
     tip = "A different reply would tell a stranger that the order exists."
     for order_id in ("E1001", "E1003", "E4040"):
-        status(answer, order_id, "Maya Singh").equals(f"You have no order {order_id}.", tip=tip)
+        status(answer, order_id, "u2", "Maya Singh").equals(f"You have no order {order_id}.", tip=tip)
+
+
+@step(2)
+def test_a_namesake_is_somebody_else(answer):
+    status(answer, "E1001", "u9", "Li Wei").equals(
+        "You have no order E1001.", tip="This is a different Li Wei. Compare ids, using `OWNERS`."
+    )
 
 
 @step(3)

@@ -63,6 +63,20 @@ def test_makes_labels_legal(answer):
     )
 
 
+@step(2)
+def test_two_labels_with_one_prefix(answer):
+    tip = "Both labels become `__`, so one server's tools could hide the other's. Raise outside any `try`."
+    servers = {"铁路": unreachable(), "新闻": healthy("news")}
+    gather(answer, servers).raises(ValueError, tip).contains("铁路", "新闻", tip="Say which labels clash.")
+
+
+@step(2)
+def test_two_tools_with_one_name(answer):
+    tip = "The label rail with cn_search, and the label rail.cn with search, make the same name."
+    servers = {"rail": healthy("rail", ["cn_search"]), "rail.cn": healthy("cn")}
+    gather(answer, servers).raises(ValueError, tip).contains("rail_cn_search", tip="Say which name clashes.")
+
+
 @step(3)
 def test_goes_on_without_the_servers_that_are_down(answer):
     expect(

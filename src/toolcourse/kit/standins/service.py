@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 import httpx
 
 T = TypeVar("T")
-Fault = Literal["timeout", "unreachable", "down"]
+Fault = Literal["timeout", "unreachable", "down", "html"]
 SAMPLE_KEY = "sample-key"  # what the stand-ins that need a key accept
 
 
@@ -25,8 +25,9 @@ class Refusal(Exception):
 class Service(ABC):
     """Keeps every request in `requests`, and answers HTTP 429 to those after the first `quota`.
 
-    While `fault` is set, every request fails. "down" is a gateway's HTTP 503, which is not JSON. "timeout"
-    and "unreachable" raise at once what httpx would raise, so they are for `client_for`, not for `serve`.
+    While `fault` is set, every request fails. "down" is a gateway's HTTP 503, and "html" is a maintenance
+    page sent with HTTP 200. Neither is JSON. "timeout" and "unreachable" raise at once what httpx would
+    raise, so they are for `client_for`, not for `serve`.
     """
 
     quota: int | None = None
@@ -41,6 +42,8 @@ class Service(ABC):
             raise httpx.ConnectError("connection refused", request=request)
         if self.fault == "down":
             return httpx.Response(503, html="<h1>503 Service Unavailable</h1>")
+        if self.fault == "html":
+            return httpx.Response(200, html="<h1>Back soon</h1>")
         if self.quota is not None and len(self.requests) > self.quota:
             return self.over_quota()
         try:
