@@ -9,6 +9,7 @@ A role that is not in `ROLES` may use nothing, and a tool that is not in `LOWEST
 3. `enforce` also lets a traveller `refund` only an `order` whose passenger in `rail.ORDERS` has the caller's
    name. Refuse someone else's order and an unknown one in the same words. Higher roles may refund any.
    The arguments have not been validated: an `order` that is missing, null or a list must not end the run.
+   (Names are unique in our sample data. A real system would compare ids, as in chapter 7.)
 
     Caller("Li Wei", "traveller"):  refund(order="E1001") runs, refund(order="E1002") is refused
 """
