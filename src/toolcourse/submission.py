@@ -5,11 +5,13 @@ exercises/NN_topic/NN_name.py     each answer, byte for byte
 """
 
 import codecs
+import contextlib
 import io
 import json
 import re
 import zipfile
 from collections.abc import Mapping
+from pathlib import Path
 
 from toolcourse.catalog import Exercise
 from toolcourse.errors import CourseError
@@ -39,6 +41,16 @@ def file_name(student: str) -> str:
     """A student's name as every system allows it for a file."""
     name = re.sub(r'[\x00-\x1f<>:"/\\|?*]|^\.', "_", student)[:60]
     return f"_{name}" if re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?", name) else name
+
+
+def refuse_to_overwrite(out: Path, marker: str, kind: str) -> None:
+    """Only an earlier zip of the same kind, known by a file in it, may be replaced."""
+    if not out.exists() or not out.stat().st_size:
+        return
+    with contextlib.suppress(zipfile.BadZipFile), zipfile.ZipFile(out) as archive:
+        if marker in archive.namelist():
+            return
+    raise CourseError(f"{out} exists and is not an earlier {kind}. Give --out another name.")
 
 
 def zipped(files: Mapping[str, bytes]) -> bytes:

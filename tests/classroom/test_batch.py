@@ -1,9 +1,11 @@
 import json
+import shutil
 
 import pytest
 
+from toolcourse import catalog, submission
 from toolcourse.assignment import Assignment
-from toolcourse.classroom import batch, cache, outputs, pool
+from toolcourse.classroom import batch, cache, gradescope, outputs, pool
 from toolcourse.errors import CourseError
 from toolcourse.grading import confinement
 
@@ -53,7 +55,7 @@ def test_a_regrade_runs_only_what_changed(tmp_path, make, grade, runs, homework,
 
     def regrade():
         runs.clear()
-        return grade(source, source / "out", Assignment.load(homework)).totals, set(runs)
+        return grade(source, tmp_path / "out", Assignment.load(homework)).totals, set(runs)
 
     assert regrade()[0] == {"li": "1", "wu": "0"}
     assert regrade() == ({"li": "1", "wu": "0"}, set())
@@ -91,6 +93,54 @@ def test_a_regrade_keeps_edits_and_leaves_no_stale_feedback(tmp_path, make, grad
     assert (out / ".course/backups/grades.1.csv").read_text() == "edited by hand"
 
 
+def test_comments_in_feedback_outlive_a_regrade(tmp_path, make, grade, runs, answers):
+    source = make.folder(tmp_path / "class", {f"li/{FILE}": answers[2]})
+    told = grade(source, tmp_path / "out").out / "feedback/li.txt"
+    told.write_bytes(edited := told.read_bytes() + b"See me.")
+    grade(source, tmp_path / "out")
+    assert told.read_bytes() == edited
+    make.folder(source, {f"li/{FILE}": answers[3]})
+    assert "li.1.txt" in grade(source, tmp_path / "out").said and b"3/3" in told.read_bytes()
+    assert (tmp_path / "out/.course/backups/li.1.txt").read_bytes() == edited
+
+
+def test_outputs_are_never_students_and_replace_nothing_else(tmp_path, make, grade, runs, answers):
+    source = make.folder(tmp_path / "class", {"li.zip": make.zip({FILE: answers[3]})})
+    with pytest.raises(CourseError, match="outside"):
+        grade(source, source / "out")
+    with pytest.raises(CourseError, match="not an earlier autograder"):
+        list(gradescope.build(source / "li.zip", Assignment.load(), 10))
+    shutil.copytree(grade(source, tmp_path / "out").out, source / "old")
+    assert grade(source, tmp_path / "out").totals == {"li": "3"}
+
+
+@pytest.mark.parametrize(
+    ("size", "packed", "chosen", "refused"),
+    [(2, True, False, True), (10, False, False, True), (2, False, False, False), (10, False, True, False)],
+)
+def test_grading_what_was_not_set(
+    tmp_path, make, grade, runs, answers, first_tool, size, packed, chosen, refused
+):
+    def work(name):
+        return (
+            submission.pack(name, {first_tool: answers[3].encode()})
+            if packed
+            else make.zip({FILE: answers[3]})
+        )
+
+    source = make.folder(tmp_path / "class", {f"s{n}.zip": work(f"s{n}") for n in range(size)})
+    two = catalog.named_or_all(["first_tool", "unknown_station"])
+    assignment = Assignment(two, catalog.exercises() if chosen else two)
+    if refused:
+        with pytest.raises(CourseError, match="unknown_station.*--only 1$"):
+            grade(source, tmp_path / "out", assignment)
+        assert not (tmp_path / "out/grades.csv").exists()
+    else:
+        assert set(grade(source, tmp_path / "out", assignment).totals.values()) == {"3"}
+    with pytest.raises(CourseError, match="--only first_tool"):
+        grade(source, tmp_path / "out", Assignment.load(only=["unknown_station"]))
+
+
 def test_best_attempt_and_a_fault_of_the_grader(tmp_path, make, grade, runs, answers):
     files = {f"li/a/{FILE}": answers[3], f"li/b/{FILE}": answers[1], f"wu/{FILE}": "# BREAK THE GRADER"}
     graded = grade(make.folder(tmp_path / "class", files), tmp_path / "out", best_attempt=True)
@@ -115,6 +165,7 @@ def test_a_private_check_is_shown_to_the_instructor_alone(tmp_path, make, grade,
         ("private/test_greet.py", "step(1)", "step(2)", "step that greet does not have"),
         ("private/test_greet.py", "def test_", "def check_", "has no checks"),
         ("private/test_greet.py", "import run", "import nothing", "could not be loaded"),
+        ("private/test_greet.py", "(answer):", "(answer)", r"loaded: SyntaxError: [^\n]*line 4\)$"),
         ("solutions/20_ours/01_greet.py", "+ name", "", "fails its own checks"),
     ],
 )

@@ -123,3 +123,9 @@ def test_any_other_cell_survives(fill):
         filled, _ = fill(text.getvalue(), row("x", 3, "Canvas", "102"))
         table[4][6] = "3"
         assert list(csv.reader(io.StringIO(filled, ""), delimiter=delimiter)) == table
+
+
+def test_only_the_grade_column_of_a_worksheet_can_be_filled(tmp_path):
+    (tmp_path / "sheet.csv").write_text(MOODLE, encoding="utf-8")
+    with pytest.raises(CourseError, match="one of:\n  Grade$"):
+        Gradebook(tmp_path / "sheet.csv", "Maximum Grade", "")

@@ -132,6 +132,13 @@ def test_every_exercise_is_known_by_its_name_and_by_its_task():
         assert not recogniser.is_check(each.stub.name)
         assert recogniser.match(f"{each.stem} (1).py", b"").exercise == each
         assert recogniser.match("renamed.py", each.stub_source.encode()).exercise == each
+        assert not recogniser.also_answered(each, each.answer_source.encode()), each.id
+
+
+def test_a_helper_that_is_all_of_another_stub_does_not_hide_an_answer():
+    (schema,) = catalog.named_or_all(["read_schema"])
+    source = schema.answer_source.split('"""', 2)[2].encode()
+    assert Recogniser(catalog.exercises()).match("q1.py", source).exercise == schema
 
 
 def test_a_damaged_zip_gives_the_true_answer_or_a_cause(tmp_path, first_tool, answers, read):

@@ -1,8 +1,11 @@
 """A class as it really arrives gets exactly its fair grades."""
 
+import json
+
 import pytest
 
-from toolcourse import submission
+from toolcourse import catalog, submission
+from toolcourse.contents import common_files
 
 FILE = "01_first_tool.py"
 PLACE = f"exercises/01_tool_concepts/{FILE}"
@@ -43,6 +46,22 @@ FAIR = {
     "escapes": ("", "leads outside"),
     "winrar": ("", "not a zip"),
     "empty": ("", "it is empty"),
+    "section": ("", "several students"),
+    "two_ids": ("", "ID other, ID packed"),
+    "download": ("", "several students"),
+    "cs_101": ("", "amy.zip, bob.zip"),
+    "twin": ("", "same student as twin (1)"),
+    "twin (1)": ("", "same student as twin"),
+    "untitled": ("", "Untitled.ipynb"),
+    "word": ("", '"word/Doe, Jane.docx"'),
+    "disguised": ("", "despite its name"),
+    "beside_lessons": ("3", "graded beside_lessons/chapters"),
+    "all_in_one": ("", "a file of its own"),
+    "swapped": ("", "defines the names of read_schema"),
+    "parts_1016": ("3", ""),
+    "renb_1014": ("", "followed by another upload"),
+    "retrunc_1013": ("", "followed by another upload"),
+    "restub_1015": ("", "followed by another upload"),
     "'=1+1": ("0", ""),
     f"'@{SCRIPT}": ("3", ""),
 }
@@ -51,7 +70,34 @@ FAIR = {
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory, make, answers, first_tool, grade):
     packed = submission.pack("packed", {first_tool: answers[3].encode()})
+    notebook = json.dumps({"cells": [{"source": answers[3]}]})
+    schema = catalog.named_or_all(["read_schema"])[0].answer_source
     files = {
+        **{f"whole/toolcourse/{name}": data for name, data in common_files().items()},
+        "section/cat.zip": make.zip({FILE: answers[0]}),
+        "section/dan.zip": make.zip({FILE: answers[3]}),
+        "two_ids/1.zip": packed,
+        "two_ids/2.zip": submission.pack("other", {first_tool: answers[3].encode()}),
+        "download.zip": make.zip({f"li_7_90_{FILE}": answers[3], f"wu_8_91_{FILE}": answers[3]}),
+        "cs_101_2021001_amy.zip": make.zip({FILE: answers[3]}),
+        "cs_101_2021002_bob.zip": make.zip({FILE: answers[0]}),
+        f"twin/{FILE}": answers[3],
+        f"twin (1)/{FILE}": answers[2],
+        **{f"{name}/{PLACE}": answers[0] for name in ("untitled", "word", "beside_lessons")},
+        "untitled/Untitled.ipynb": notebook,
+        "word/Doe, Jane.docx": b"PK",
+        f"disguised/{FILE}": notebook,
+        f"beside_lessons/chapters/01_tool_concepts/{FILE}": answers[3],
+        "all_in_one/homework.py": schema + answers[3],
+        f"swapped/{FILE}": schema,
+        "parts_1016_706_hw-1.py": answers[3],
+        "parts_1016_707_hw-2.py": schema,
+        "renb_1014_700_work.zip": make.zip({FILE: answers[2]}),
+        "renb_1014_701_mine.ipynb": notebook,
+        "retrunc_1013_702_work.zip": make.zip({FILE: answers[2]}),
+        "retrunc_1013_703_work-1.zip": packed[:200],
+        "restub_1015_704_work.zip": make.zip({FILE: answers[2]}),
+        "restub_1015_705_work-1.zip": make.zip({FILE: answers[0]}),
         "packed.zip": packed,
         f"folder/{PLACE}": answers[2],
         "mac.zip": make.zip({f"my work/{PLACE}": answers[3], f"__MACOSX/my work/._{FILE}": b"\0\5"}),
@@ -139,6 +185,7 @@ def test_the_report_stands_alone_and_keeps_text_as_text(graded):
     from bs4 import BeautifulSoup
 
     page = BeautifulSoup((graded.out / "report.html").read_bytes(), "html.parser")
+    assert "utf16 has 0, but" in page.select_one(".attention").text
     assert not page.select("img, script, link, [src]")
     assert f"@{SCRIPT}" in [name.text for name in page.select("a")]
     assert any(SCRIPT in example.text for example in page.select("pre"))

@@ -18,6 +18,7 @@ from toolcourse.classroom.pool import Conditions, Pool
 from toolcourse.classroom.recognise import Recogniser
 from toolcourse.classroom.report import Report
 from toolcourse.classroom.roster import open_class
+from toolcourse.classroom.scope import Scope
 from toolcourse.errors import CourseError
 from toolcourse.files import STATE, replace_with_backup, write_atomically
 from toolcourse.grading import confinement
@@ -37,8 +38,9 @@ def grade_class(source: Path, out: Path, assignment: Assignment, options: Option
     _check(source, out, options)
     book = Gradebook(options.gradebook, options.column, assignment.title) if options.gradebook else None
     conditions = Conditions(options.workers or _cores(), confine=not options.unconfined)
-    own = frozenset(path.resolve() for path in (out, assignment.folder, options.gradebook) if path)
-    recogniser, report = Recogniser(assignment.known), Report(assignment)
+    earlier = [path.parent for path in source.glob("*/report.html") if _is_output(path.parent)]
+    own = frozenset(path.resolve() for path in (*earlier, assignment.folder, options.gradebook) if path)
+    recogniser, report, scope = Recogniser(assignment.known), Report(assignment), Scope(assignment)
     with open_class(source, recogniser, own) as roster:
         (out / STATE).mkdir(parents=True, exist_ok=True)
         with (
@@ -52,13 +54,16 @@ def grade_class(source: Path, out: Path, assignment: Assignment, options: Option
             for marked in mark_all(roster.entries, recogniser, pool, best_attempt=options.best_attempt):
                 outputs.add(marked)
                 report.add(marked)
+                scope.add(marked)
                 bar.advance(task)
-            warnings += _shared_ids(outputs.rows)
+            warnings += [*scope.check(), *_shared_ids(outputs.rows)]
+            warnings += [f"{path.name} was left out: it holds an earlier run's grades." for path in earlier]
             if book:
                 warnings += book.fill(outputs.rows, assignment.points)
                 replace_with_backup(out, out / "gradebook.csv", book.to_bytes())
             elif (out / "gradebook.csv").exists():
                 warnings.append("gradebook.csv is from an earlier run. Pass --gradebook to fill it again.")
+            warnings += outputs.place_feedback()
             outputs.finish(warnings)
     write_atomically(out / "report.html", report.render(outputs.rows, warnings))
     yield from _summary(outputs.rows, pool)
@@ -73,10 +78,14 @@ def _check(source: Path, out: Path, options: Options) -> None:
             "`course gradescope`. To let it run with all your own access to files and the network, pass "
             "--unconfined."
         )
-    if out.resolve() == source.resolve() or out.is_file():
-        raise CourseError(f"--out must be a folder of its own, and {out} is not.")
+    if out.resolve().is_relative_to(source.resolve()) or out.is_file():
+        raise CourseError(f"--out must be a folder of its own, outside {source}, and {out} is not.")
     if options.column and not options.gradebook:
         raise CourseError("--column names a column of a gradebook, so it needs --gradebook.")
+
+
+def _is_output(folder: Path) -> bool:
+    return all((folder / name).exists() for name in (STATE, "grades.csv", "results.json"))
 
 
 def _cores() -> int:
@@ -107,5 +116,7 @@ def _summary(rows: Sequence[Row], pool: Pool) -> Iterator[str]:
         yield f"No total for {row.entry.student}: {'. '.join(row.notes)}"
     if any("several versions" in note for row in undecided for note in row.notes):
         yield "Remove the versions that should not count and grade again, or pass --best-attempt."
+    if doubtful := [row.entry.student for row in rows if row.attention and row.total is not None]:
+        yield f"Graded, but some of their work did not run or was not read: {some(doubtful)}."
     if noted := sum(bool(row.notes) for row in rows if row.total is not None):
         yield f"Graded with notes to read: {noted}."

@@ -105,8 +105,11 @@ class Gradebook:
         header = max(headers, key=lambda cells: len(set(cells) - {""}))
         self._lms = "Moodle"
         self._index([(match[2], self._table[n]) for n, match in matches.items()], header)
-        self._column = self._choose(header, column or "Grade", range(len(header)))
         folded = [_fold(name) for name in header]
+        # In another language, the grade is known by the maximum that follows it.
+        others = [n for n, name in enumerate(folded) if n != key and name != "maximum grade"]
+        choices = [n for n in others if folded[n] == "grade"] or others
+        self._column = self._choose(header, column or "Grade", choices)
         self._identities = [n for n in range(len(header)) if n != self._column]
         self._name = folded.index("full name") if "full name" in folded else key
         self._anonymous = _letters(matches[min(matches)][1])

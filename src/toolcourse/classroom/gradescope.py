@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from toolcourse.assignment import Assignment
+from toolcourse.assignment import SETTINGS, Assignment
 from toolcourse.classroom.pool import Conditions, Pool
 from toolcourse.errors import CourseError
 from toolcourse.files import write_atomically
-from toolcourse.submission import zipped
+from toolcourse.submission import refuse_to_overwrite, zipped
 from toolcourse.wheel import solution_free_wheel
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -18,6 +18,7 @@ def build(out: Path, assignment: Assignment, minutes: int) -> Iterator[str]:
         out /= "autograder.zip"
     if out.suffix.lower() != ".zip":
         raise CourseError(f"--out must name a .zip file, not {out}.")
+    refuse_to_overwrite(out, f"assignment/{SETTINGS}", "autograder")
     if assignment.folder:  # Gradescope will have no solutions to try the instructor's own checks on
         with Pool(assignment, Conditions()) as pool:
             yield from pool.prove()

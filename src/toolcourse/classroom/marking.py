@@ -44,6 +44,8 @@ class Marked:
     marks: list[Mark]
     notes: list[str]  # for the student too
     review: list[str]  # for the instructor alone
+    handed_in: set[Exercise]  # assigned or not
+    attention: bool  # the score may say less than the student knew
 
     @property
     def total(self) -> int | None:
@@ -78,9 +80,8 @@ def _mark(entry: Entry, work: Work, runs: Runs, best_attempt: bool) -> Marked:
     marks, signs = [], []
     for exercise, futures in runs.items():
         versions = work.versions.get(exercise, [])
-        if (work.unreadable or exercise in work.wrong_kind) and all(
-            is_stub(exercise, v.source) for v in versions
-        ):
+        unread = work.unreadable or work.documents or exercise in work.doubts
+        if unread and all(is_stub(exercise, each.source) for each in versions):
             versions = []  # the real answer may be in what could not be read
         mark, remark = (
             _settle(exercise, versions, futures, best_attempt) if versions else _absent(exercise, work)
@@ -92,13 +93,19 @@ def _mark(entry: Entry, work: Work, runs: Runs, best_attempt: bool) -> Marked:
         notes.append(f"not submitted: {some(missing)}")
     if all(mark.state == "untouched" for mark in marks):
         notes.append("every answer is still the stub")
-    if work.unmatched and any(mark.state in ("missing", "untouched") for mark in marks):
+    stray = bool(work.unmatched) and any(mark.state in ("missing", "untouched") for mark in marks)
+    if stray:
         notes.append(f"matched no exercise: {some(work.unmatched)}")
+    unseen = bool(work.documents) and any(m.state == "graded" and not m.result.passed for m in marks)
+    if unseen:
+        notes.append(f"not read: {some(work.documents)}")
     if entry.late:
         notes.append("Canvas marks this as late; no points were taken off")
     if not entry.lms and work.declared_id.casefold() not in entry.student.casefold():
         signs.append(f"submitted under the ID {work.declared_id}")
-    return Marked(entry, work.declared_id, marks, notes, list(dict.fromkeys(signs)))
+    attention = stray or unseen or bool(work.unreadable) or any(map(_why_not_run, marks))
+    handed_in = {*work.versions, *(each for each in work.doubts if each in runs)}
+    return Marked(entry, work.declared_id, marks, notes, list(dict.fromkeys(signs)), handed_in, attention)
 
 
 def _settle(
@@ -121,8 +128,10 @@ def _settle(
 
 
 def _absent(exercise: Exercise, work: Work) -> tuple[Mark, str]:
-    if exercise in work.wrong_kind:
-        return _ungraded(exercise, f"{work.wrong_kind[exercise]} is not a Python file")
+    if exercise in work.doubts:
+        return _ungraded(exercise, work.doubts[exercise][0].cause)
+    if work.documents:
+        return _ungraded(exercise, f"the answer may be in {some(work.documents)}, which cannot be run")
     if work.unreadable:
         return _ungraded(exercise, "no answer was found in what could be read")[0], ""
     failure = Failure(advice=f"No answer was found. It belongs in {exercise.stub}.", kind="missing")

@@ -14,7 +14,7 @@ from toolcourse.assignment import Assignment
 from toolcourse.classroom.marking import Mark, Marked
 from toolcourse.classroom.pool import for_student
 from toolcourse.classroom.roster import Entry
-from toolcourse.files import STATE, replace_with_backup
+from toolcourse.files import STATE, fingerprint, replace_with_backup, write_atomically
 from toolcourse.grading import feedback
 from toolcourse.submission import file_name
 
@@ -32,6 +32,7 @@ class Row:
     total: int | None
     notes: list[str]
     feedback: str
+    attention: bool = False
 
 
 class Outputs:
@@ -72,20 +73,37 @@ class Outputs:
         self._results.write((",\n" if self.rows else "\n") + json.dumps(record))
         notes = [*marked.notes, *(f"review: {sign}" for sign in marked.review)]
         scores = [mark.score for mark in marked.marks]
-        self.rows.append(Row(marked.entry, marked.declared_id, scores, marked.total, notes, name))
+        self.rows.append(
+            Row(marked.entry, marked.declared_id, scores, marked.total, notes, name, marked.attention)
+        )
+
+    def place_feedback(self) -> list[str]:
+        """Returns a warning for each file that the instructor had edited and that is now out of date."""
+        folder, record = self._out / "feedback", self._out / STATE / "feedback.txt"
+        folder.mkdir(exist_ok=True)
+        written = set(record.read_text(encoding="ascii").split()) if record.exists() else set()
+        new = {row.feedback: fingerprint((self._drafts / row.feedback).read_bytes()) for row in self.rows}
+        warnings, hashes = [], set(new.values())
+        for old in folder.glob("*.txt"):
+            data = old.read_bytes()
+            if old.name not in new and not data.startswith(HEADING.encode()):
+                continue
+            if fingerprint(data) not in written | hashes:
+                if new.get(old.name) in written:  # the results stand, so the comments do
+                    del new[old.name]
+                    continue
+                kept = replace_with_backup(self._out, old, b"")
+                warnings.append(f"feedback/{old.name} is out of date. Your edited copy is now {kept}.")
+            old.unlink()  # or it could be sent to a student as this run's
+        for name in new:
+            (self._drafts / name).replace(folder / name)
+        write_atomically(record, "\n".join(sorted(hashes)).encode())
+        return warnings
 
     def finish(self, warnings: list[str]) -> None:
         self._results.write(f'\n], "warnings": {json.dumps(warnings)}}}\n')
         self._results.close()
         (self._drafts / "results.json").replace(self._out / "results.json")
-        folder = self._out / "feedback"
-        folder.mkdir(exist_ok=True)
-        current = {row.feedback for row in self.rows}
-        for old in folder.glob("*.txt"):
-            if old.name not in current and old.read_bytes().startswith(HEADING.encode()):
-                old.unlink()  # or it could be sent to a student as this run's
-        for name in current:
-            (self._drafts / name).replace(folder / name)
         replace_with_backup(self._out, self._out / "grades.csv", self._grades())
 
     def _grades(self) -> bytes:

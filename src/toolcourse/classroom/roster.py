@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -25,7 +25,10 @@ NOT_WORK = re.compile(
     r".*\.(csv|tsv|xlsx?|json|toml|ini|cfg|md|log)|(readme|requirements|conftest)\.(txt|py)", re.I
 )
 SUFFIX = re.compile(r"(\.py|\.tar|\.zip)?\.[a-z0-9]{1,5}$", re.I)
-ATTEMPT = re.compile(r"(?i)(attempt|version|draft|final|first|second|old|new|try|v|backup)[\W_\d]*(\.zip)?")
+ATTEMPTS = "attempt|version|draft|final|first|second|old|new|try|v|backup"
+ATTEMPT = re.compile(rf"(?i)({ATTEMPTS})[\W_\d]*(\.zip)?")
+COPY = re.compile(r"(?i)( ?\(\d+\)|[-_ ]+copy( \d+)?)+$")  # as a browser or a file manager names one
+UNDECODED = re.compile(r"%[89A-F][0-9A-F]")
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,7 @@ class Entry:
     lms_id: str = ""
     lms_name: str = ""
     late: bool = False
+    namesakes: list[str] = field(default_factory=list)  # `amy` and `amy (1)`: one student, or two?
 
 
 @dataclass
@@ -96,7 +100,23 @@ def _read(top: Folder, recogniser: Recogniser) -> Roster:
         elif (first := entries.setdefault((entry.lms, entry.lms_id or entry.student), entry)) is not entry:
             first.uploads += entry.uploads
             first.late |= entry.late
+    _find_namesakes([entry for entry in entries.values() if not entry.lms])
+    warnings += [
+        f"The name {entry.student} is not UTF-8. Unpack the class with a tool that shows its names "
+        "correctly, or rename the entry, and grade that folder."
+        for entry in entries.values()
+        if UNDECODED.search(entry.student)
+    ]
     return Roster(sorted(entries.values(), key=lambda e: (e.student.casefold(), e.student)), warnings)
+
+
+def _find_namesakes(entries: list[Entry]) -> None:
+    alike = defaultdict(list)
+    for entry in entries:
+        alike[COPY.sub("", entry.student)].append(entry)
+    for group in alike.values():
+        for entry in group:
+            entry.namesakes = [other.student for other in group if other is not entry]
 
 
 def _possible_work(items: list[Item]) -> list[Item]:

@@ -7,6 +7,7 @@ import contextlib
 import linecache
 import os
 import sys
+import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -71,10 +72,19 @@ class CheckSession:
         try:
             items = [node for node in module.collect() if isinstance(node, pytest.Item)]
         except Exception as error:
-            raise CourseError(f"The checks in {path} could not be loaded: {str(error)[-800:]}") from None
+            raise CourseError(
+                f"The checks in {path} could not be loaded: {_why_unloadable(error, path)}"
+            ) from None
         if unmarked := [item.name for item in items if not item.get_closest_marker("step")]:
             raise CourseError(f"{path}: {unmarked[0]} needs a @step(N) marker.")
         return items
+
+
+def _why_unloadable(error: BaseException, path: Path) -> str:
+    error = error.__cause__ or error  # pytest wraps it, with a traceback for a message
+    lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(path)]
+    where = f" (line {lines[-1]})" if lines else ""  # a SyntaxError gives its own
+    return f"{type(error).__name__}: {str(error)[:800]}{where}"
 
 
 def step_of(item: pytest.Item) -> int:

@@ -1,7 +1,6 @@
 """Hand work in: as a zip, or as the summary of a GitHub Actions run."""
 
 import re
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -60,17 +59,8 @@ def job_summary() -> Iterator[str]:
 def _destination(out: Path, student: str) -> Path:
     if out.is_dir():
         out /= f"{submission.file_name(student.strip())}.zip"
-    if out.exists() and out.stat().st_size and not _is_submission(out):
-        raise CourseError(f"{out} exists and is not an earlier submission. Give --out another name.")
+    submission.refuse_to_overwrite(out, submission.MANIFEST, "submission")
     return out
-
-
-def _is_submission(path: Path) -> bool:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return submission.MANIFEST in archive.namelist()
-    except zipfile.BadZipFile:
-        return False
 
 
 def _refuse_secrets(workspace: Workspace, answers: dict[Exercise, bytes]) -> None:

@@ -1,0 +1,47 @@
+"""Notice that what is being graded is not what the class was set."""
+
+from collections.abc import Iterator
+
+from toolcourse.assignment import Assignment
+from toolcourse.catalog import Exercise
+from toolcourse.classroom.intake import some
+from toolcourse.classroom.marking import Marked
+from toolcourse.errors import CourseError
+
+LARGE_CLASS = 10  # too many for all to have skipped a chapter, stubs and all
+
+
+class Scope:
+    def __init__(self, assignment: Assignment) -> None:
+        self._assignment = assignment
+        self._seen: set[Exercise] = set()
+        self._students = self._packed = 0
+
+    def add(self, marked: Marked) -> None:
+        self._seen |= marked.handed_in
+        self._students += 1
+        self._packed += bool(marked.declared_id)
+
+    def check(self) -> Iterator[str]:
+        """Refuses on good evidence, and otherwise warns. A stub counts as handed in."""
+        graded, known = self._assignment.exercises, self._assignment.known
+        absent = [each for each in graded if each not in self._seen]
+        if not absent or not self._seen:
+            return
+        nobody = f"Nobody handed in a file for {some(each.id for each in absent)}"
+        chapter = {each.chapter for each in absent} - {each.chapter for each in graded if each in self._seen}
+        unchosen = graded == known and not self._assignment.folder
+        # `course submit` packs all that was set, though one student may have deleted a file.
+        not_set = self._packed > (0 if chapter else 1)
+        if not_set or absent == graded or (chapter and unchosen and self._students >= LARGE_CLASS):
+            raise CourseError(
+                f"{nobody}, so no grades were written. Say what you set, with --only or --assignment. "
+                f"The class handed in: --only {self._handed_in()}"
+            )
+        yield f"{nobody}. If you did not set them, grade again with --only."
+
+    def _handed_in(self) -> str:
+        known = self._assignment.known
+        partly = {each.chapter for each in known if each not in self._seen}
+        names = (e.id if e.chapter in partly else str(e.chapter) for e in known if e in self._seen)
+        return ",".join(dict.fromkeys(names))
