@@ -1,5 +1,4 @@
 import json
-import shutil
 
 import pytest
 
@@ -106,12 +105,15 @@ def test_comments_in_feedback_outlive_a_regrade(tmp_path, make, grade, runs, ans
 
 def test_outputs_are_never_students_and_replace_nothing_else(tmp_path, make, grade, runs, answers):
     source = make.folder(tmp_path / "class", {"li.zip": make.zip({FILE: answers[3]})})
-    with pytest.raises(CourseError, match="outside"):
-        grade(source, source / "out")
+    make.folder(source, {f"wu/{FILE}": answers[3]})
+    for taken in ("wu", "wu/out"):
+        with pytest.raises(CourseError, match="a folder of its own"):
+            grade(source, source / taken)
+    for _ in range(2):
+        assert grade(source, source / "out").totals == {"li": "3", "wu": "3"}
     with pytest.raises(CourseError, match="not an earlier autograder"):
         list(gradescope.build(source / "li.zip", Assignment.load(), 10))
-    shutil.copytree(grade(source, tmp_path / "out").out, source / "old")
-    assert grade(source, tmp_path / "out").totals == {"li": "3"}
+    assert grade(source, tmp_path / "out").totals == {"li": "3", "wu": "3"}
 
 
 @pytest.mark.parametrize(
@@ -131,14 +133,30 @@ def test_grading_what_was_not_set(
     source = make.folder(tmp_path / "class", {f"s{n}.zip": work(f"s{n}") for n in range(size)})
     two = catalog.named_or_all(["first_tool", "unknown_station"])
     assignment = Assignment(two, catalog.exercises() if chosen else two)
+    unscaled = grade(source, tmp_path / "points", assignment)
+    assert (
+        set(unscaled.totals.values()) == {"3"}
+        and "Nobody handed in a file for unknown_station" in unscaled.said
+    )
+    book = tmp_path / "export.csv"
+    book.write_text("Student,ID,SIS User ID,SIS Login ID,Section,Homework (1)\nS,1,s0,s0,A,\n")
     if refused:
         with pytest.raises(CourseError, match="unknown_station.*--only 1$"):
-            grade(source, tmp_path / "out", assignment)
+            grade(source, tmp_path / "out", assignment, gradebook=book, column="Homework")
         assert not (tmp_path / "out/grades.csv").exists()
     else:
-        assert set(grade(source, tmp_path / "out", assignment).totals.values()) == {"3"}
+        assert (
+            grade(source, tmp_path / "out", assignment, gradebook=book, column="Homework").out
+            / "gradebook.csv"
+        ).exists()
     with pytest.raises(CourseError, match="--only first_tool"):
-        grade(source, tmp_path / "out", Assignment.load(only=["unknown_station"]))
+        grade(
+            source,
+            tmp_path / "out",
+            Assignment.load(only=["unknown_station"]),
+            gradebook=book,
+            column="Homework",
+        )
 
 
 def test_best_attempt_and_a_fault_of_the_grader(tmp_path, make, grade, runs, answers):

@@ -23,6 +23,8 @@ from toolcourse.errors import CourseError
 from toolcourse.files import STATE, replace_with_backup, write_atomically
 from toolcourse.grading import confinement
 
+CACHE = "cache.sqlite"
+
 
 @dataclass(frozen=True)
 class Options:
@@ -38,13 +40,13 @@ def grade_class(source: Path, out: Path, assignment: Assignment, options: Option
     _check(source, out, options)
     book = Gradebook(options.gradebook, options.column, assignment.title) if options.gradebook else None
     conditions = Conditions(options.workers or _cores(), confine=not options.unconfined)
-    earlier = [path.parent for path in source.glob("*/report.html") if _is_output(path.parent)]
-    own = frozenset(path.resolve() for path in (*earlier, assignment.folder, options.gradebook) if path)
+    earlier = [path for path in source.glob("*/") if _is_output(path) and path.resolve() != out.resolve()]
+    own = frozenset(path.resolve() for path in (*earlier, out, assignment.folder, options.gradebook) if path)
     recogniser, report, scope = Recogniser(assignment.known), Report(assignment), Scope(assignment)
     with open_class(source, recogniser, own) as roster:
         (out / STATE).mkdir(parents=True, exist_ok=True)
         with (
-            Pool(assignment, conditions, out / STATE / "cache.sqlite") as pool,
+            Pool(assignment, conditions, out / STATE / CACHE) as pool,
             Outputs(out, assignment) as outputs,
             _progress_bar() as bar,
         ):
@@ -56,7 +58,7 @@ def grade_class(source: Path, out: Path, assignment: Assignment, options: Option
                 report.add(marked)
                 scope.add(marked)
                 bar.advance(task)
-            warnings += [*scope.check(), *_shared_ids(outputs.rows)]
+            warnings += [*scope.check(scaled=bool(book)), *_shared_ids(outputs.rows)]
             warnings += [f"{path.name} was left out: it holds an earlier run's grades." for path in earlier]
             if book:
                 warnings += book.fill(outputs.rows, assignment.points)
@@ -78,14 +80,22 @@ def _check(source: Path, out: Path, options: Options) -> None:
             "`course gradescope`. To let it run with all your own access to files and the network, pass "
             "--unconfined."
         )
-    if out.resolve().is_relative_to(source.resolve()) or out.is_file():
-        raise CourseError(f"--out must be a folder of its own, outside {source}, and {out} is not.")
+    if out.resolve() == source.resolve() or out.is_file() or _is_students(out, source):
+        raise CourseError(f"--out must be a folder of its own, and {out} is not.")
     if options.column and not options.gradebook:
         raise CourseError("--column names a column of a gradebook, so it needs --gradebook.")
 
 
+def _is_students(out: Path, source: Path) -> bool:
+    """Whether this is, or is inside, someone's entry, which writing there would hide or change."""
+    if not out.resolve().is_relative_to(source.resolve()):
+        return False
+    entry = source / out.resolve().relative_to(source.resolve()).parts[0]
+    return entry.resolve() != out.resolve() or (any(entry.glob("*")) and not (entry / STATE / CACHE).exists())
+
+
 def _is_output(folder: Path) -> bool:
-    return all((folder / name).exists() for name in (STATE, "grades.csv", "results.json"))
+    return (folder / STATE / CACHE).exists() and (folder / "feedback").is_dir()
 
 
 def _cores() -> int:

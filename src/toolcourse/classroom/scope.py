@@ -22,8 +22,10 @@ class Scope:
         self._students += 1
         self._packed += bool(marked.declared_id)
 
-    def check(self) -> Iterator[str]:
-        """Refuses on good evidence, and otherwise warns. A stub counts as handed in."""
+    def check(self, *, scaled: bool) -> Iterator[str]:
+        """Points are right whatever was set, so they get a warning. A grade `scaled` to the maximum, as in a
+        gradebook, would be wrong, so on good evidence it is refused. A stub counts as handed in.
+        """
         graded, known = self._assignment.exercises, self._assignment.known
         absent = [each for each in graded if each not in self._seen]
         if not absent or not self._seen:
@@ -33,12 +35,13 @@ class Scope:
         unchosen = graded == known and not self._assignment.folder
         # `course submit` packs all that was set, though one student may have deleted a file.
         not_set = self._packed > (0 if chapter else 1)
-        if not_set or absent == graded or (chapter and unchosen and self._students >= LARGE_CLASS):
-            raise CourseError(
-                f"{nobody}, so no grades were written. Say what you set, with --only or --assignment. "
-                f"The class handed in: --only {self._handed_in()}"
-            )
-        yield f"{nobody}. If you did not set them, grade again with --only."
+        evident = not_set or absent == graded or (chapter and unchosen and self._students >= LARGE_CLASS)
+        advice = (
+            f"Say what you set, with --only or --assignment. The class handed in: --only {self._handed_in()}"
+        )
+        if scaled and evident:
+            raise CourseError(f"{nobody}, so no grades were written. {advice}")
+        yield f"{nobody}, so the maximum may be too high. {advice}"
 
     def _handed_in(self) -> str:
         known = self._assignment.known
