@@ -7,7 +7,8 @@ import pytest
 from fastmcp import Client, FastMCP
 from fastmcp.client.group import ClientGroup
 from fastmcp.client.transports import StdioTransport
-from langchain.mcp import MCPAdapter
+
+from toolcourse.kit.checks.mcp import MCPAdapter
 
 
 def entry(*args):

@@ -8,6 +8,7 @@ from typing import Any
 
 import toolcourse
 from toolcourse.catalog import Exercise
+from toolcourse.contents import without_solutions
 from toolcourse.files import fingerprint
 from toolcourse.submission import zipped
 
@@ -43,9 +44,9 @@ def _course(exercises: Sequence[Exercise]) -> dict[str, bytes]:
         for path in sources
         if path.is_file() and "__pycache__" not in path.parts
     }
+    files |= without_solutions(exercises)
     for exercise in exercises:
-        files[str(exercise.stub)] = exercise.stub_source.encode()
-        files |= {str(p): (exercise.root / p).read_bytes() for p in (exercise.about, exercise.checks)}
         if lesson := exercise.lesson:  # feedback needs only its title
-            files[str(lesson.path)] = json.dumps({"cells": [{"source": f"# {lesson.title}"}]}).encode()
+            heading = {"cell_type": "markdown", "source": f"# {lesson.title}"}
+            files[str(lesson.path)] = json.dumps({"cells": [heading]}).encode()
     return files
