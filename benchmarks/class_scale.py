@@ -18,15 +18,15 @@ from toolcourse import catalog
 SAMPLE_SECONDS = 0.2
 
 
-def watched(command: list[str]) -> tuple[float, int, int]:
-    """Wall time, and the peak resident MB of the command's own process and of any worker with its child."""
+def watched(command: list[str], workers: int) -> tuple[float, int, int]:
+    """Wall time, and the peak resident MB of the command's own process and, for each worker, of the rest."""
     start, main, worker = time.perf_counter(), 0, 0
     with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with contextlib.suppress(psutil.Error):
                 main = max(main, process.memory_info().rss)
-                for each in process.children():
-                    worker = max(worker, sum(p.memory_info().rss for p in [each, *each.children()]))
+                held = sum(each.memory_info().rss for each in process.children(recursive=True))
+                worker = max(worker, held // workers)
             time.sleep(SAMPLE_SECONDS)
     if process.returncode:
         sys.exit("`course grade` failed.")
@@ -43,7 +43,7 @@ def main(runs: list[str]) -> bool:
         with tempfile.TemporaryDirectory() as name:
             source, out = Path(name, "class"), Path(name, "out")
             made.write(source)
-            seconds, own, worker = watched(grade_command(source, out, workers, exercises))
+            seconds, own, worker = watched(grade_command(source, out, workers, exercises), workers)
             scores = read_scores(out / "grades.csv")
         agreed = sum(scores[student] == score for student, score in made.scores.items())
         fair &= agreed == size

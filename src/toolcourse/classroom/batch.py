@@ -1,6 +1,5 @@
 """`course grade`: from a folder or a download to grades, feedback and a report."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from toolcourse.classroom.gradebook import Gradebook
 from toolcourse.classroom.intake import some
 from toolcourse.classroom.marking import mark_all
 from toolcourse.classroom.outputs import Outputs, Row
-from toolcourse.classroom.pool import Conditions, Pool
+from toolcourse.classroom.pool import Conditions, Pool, cores
 from toolcourse.classroom.recognise import Recogniser
 from toolcourse.classroom.report import Report
 from toolcourse.classroom.roster import open_class
@@ -39,7 +38,7 @@ def grade_class(source: Path, out: Path, assignment: Assignment, options: Option
     """Yields what to tell the instructor."""
     _check(source, out, options)
     book = Gradebook(options.gradebook, options.column, assignment.title) if options.gradebook else None
-    conditions = Conditions(options.workers or _cores(), confine=not options.unconfined)
+    conditions = Conditions(options.workers or len(cores()), confine=not options.unconfined)
     earlier = [path for path in source.glob("*/") if _is_output(path) and path.resolve() != out.resolve()]
     own = frozenset(path.resolve() for path in (*earlier, out, assignment.folder, options.gradebook) if path)
     recogniser, report, scope = Recogniser(assignment.known), Report(assignment), Scope(assignment)
@@ -96,10 +95,6 @@ def _is_students(out: Path, source: Path) -> bool:
 
 def _is_output(folder: Path) -> bool:
     return (folder / STATE / CACHE).exists() and (folder / "feedback").is_dir()
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _progress_bar() -> Progress:

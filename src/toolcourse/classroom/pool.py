@@ -2,9 +2,11 @@
 
 import contextlib
 import math
+import os
+import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -35,7 +37,7 @@ class Pool:
         self.reused = 0
         self._deadline = time.monotonic() + conditions.seconds
         self._cache = Cache(cache or ":memory:", assignment, confined=conditions.confine)
-        self._threads = ThreadPoolExecutor(conditions.workers)
+        self._threads = ThreadPoolExecutor(conditions.workers, initializer=_pinning(conditions.workers))
         self._local = threading.local()
         self._runners = contextlib.ExitStack()
 
@@ -106,6 +108,22 @@ class Pool:
             CheckResult(PRIVATE_CHECK, b.number, b.failure) for a, b in pairs if b.failure and not a.failure
         ]
         return replace(public, checks=(*public.checks, *added))
+
+
+def cores() -> list[int]:
+    """The cores that this process may use."""
+    return sorted(os.sched_getaffinity(0)) if sys.platform == "linux" else list(range(os.cpu_count() or 1))
+
+
+def _pinning(workers: int) -> Callable[[], None]:
+    """With a worker for every core, keep each thread and its processes on one: they fork faster."""
+    free = cores()
+
+    def pin() -> None:
+        if sys.platform == "linux":
+            os.sched_setaffinity(0, {free.pop()})
+
+    return pin if workers == len(free) else lambda: None
 
 
 def for_student(result: ExerciseResult, assignment: Assignment) -> ExerciseResult:

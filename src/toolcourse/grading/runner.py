@@ -34,7 +34,7 @@ class Runner:
         self._user = user
         self._cleanup = contextlib.ExitStack()
         self._jobs = self._cleanup.enter_context(_temporary_folder())
-        self._worker = Worker(self.method)
+        self._workers = {"light": Worker(self.method)}
 
     def __enter__(self) -> Self:
         return self
@@ -56,7 +56,7 @@ class Runner:
         if len(source) > limits.SOURCE_BYTES:
             return ExerciseResult.not_run(exercise, Failure(advice=limits.TOO_LONG, kind="limit"))
         checks = [str(path) for path in (exercise.root / exercise.checks, *extra_checks)]
-        with _temporary_folder(self._jobs) as folder, self._next_worker() as worker:
+        with _temporary_folder(self._jobs) as folder, self._next_worker(exercise) as worker:
             imports = _imports(exercise.stub_source)
             job = Job(checks, imports, folder, exercise.stub.name, self.confined, self._user)
             job.scratch.mkdir()
@@ -66,17 +66,20 @@ class Runner:
             return ExerciseResult.of(exercise, supervise(started["pid"], job, started["plan"]))
 
     def close(self) -> None:
-        self._worker.stop()
+        for worker in self._workers.values():
+            worker.stop()
         self._cleanup.close()
 
     @contextlib.contextmanager
-    def _next_worker(self) -> Iterator[Worker]:
-        if not self._worker.alive:
-            self._worker.stop()
-            self._worker = Worker(self.method)
-        worker, reusable = self._worker, False
-        if self.method == "spawn":  # each serves one job, so the next warms up meanwhile
-            self._worker = Worker(self.method)
+    def _next_worker(self, exercise: Exercise) -> Iterator[Worker]:
+        # A fork costs in proportion to the parent's size, and the libraries that keep an exercise out of the
+        # browser more than double it. Those exercises get a parent of their own.
+        kind = "heavy" if exercise.local_only and self.method == "fork" else "light"
+        if kind in self._workers and not self._workers[kind].alive:
+            self._workers.pop(kind).stop()
+        worker, reusable = self._workers.get(kind) or Worker(self.method), False
+        # A spawned worker serves one job, so the next warms up meanwhile.
+        self._workers[kind] = worker if self.method == "fork" else Worker(self.method)
         try:
             yield worker
             reusable = self.method == "fork"
