@@ -8,6 +8,7 @@ import pytest
 from toolcourse import catalog
 
 LESSONS = [lesson for chapter in catalog.chapters() for lesson in chapter.lessons]
+STUB_LINKS = {f"../../{each.stub}" for each in catalog.exercises()}  # a student may have removed the file
 each_lesson = pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.path.stem)
 
 
@@ -34,7 +35,7 @@ def test_outputs_are_compared_strictly_and_are_clean(lesson):
 @each_lesson
 def test_links_lead_somewhere(lesson):
     for target in re.findall(r"\]\((?!https?:)([^)#\s]+)", prose(lesson)):
-        assert (lesson.root / lesson.path.parent / target).exists(), target
+        assert target in STUB_LINKS or (lesson.root / lesson.path.parent / target).exists(), target
 
 
 @each_lesson

@@ -26,7 +26,7 @@ def init(folder: Path, assignment: Path | None = None, only: Sequence[str] = ())
     if chosen.folder and assignment and chosen.folder.is_relative_to(workspace.root):
         raise CourseError(f"{folder} holds your assignment's solutions and private checks. Name another.")
     yield from sync(workspace.root, chosen)
-    yield f"Your work folder is {folder}. Change to it and run `course`."
+    yield f"Your work folder is {workspace.root}. Change to it and run `course`."
 
 
 def update() -> Iterator[str]:
