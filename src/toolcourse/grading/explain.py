@@ -16,6 +16,10 @@ from toolcourse.kit.script import ScriptError
 from toolcourse.mistakes import recognise
 
 LONGEST = 600
+# What `compile` says of such a file. Before Python 3.11.4, null bytes give a ValueError.
+NOT_TEXT = re.compile(
+    r"source code .*null bytes|\(unicode error\) 'utf-8'|Non-UTF-8|encoding problem|unknown encoding"
+)
 NOISE = re.compile(r"\n\s*For (further information|troubleshooting),? visit.*| at 0x[0-9a-fA-F]+")
 
 
@@ -53,8 +57,8 @@ def _explain_error(error: BaseException, filename: str) -> Failure:
         case MissingName():
             advice = f"Your file does not define `{said}`. Keep the names that the task gives."
             return Failure(advice=advice, kind="missing")
-        case SyntaxError() if re.search(r"null bytes|can't decode|Non-UTF-8|encoding", said):
-            return Failure(advice="The file is not UTF-8 text. Save it again as UTF-8.", kind=kind)
+        case SyntaxError() | ValueError() if not place and NOT_TEXT.search(said):
+            return Failure(advice="The file is not UTF-8 text. Save it again as UTF-8.", kind="SyntaxError")
         case SyntaxError() if error.filename == filename:
             where = f"{Path(filename).name}:{error.lineno}"
             got = f"{kind} at {where}: {error.msg}\n    {(error.text or '').strip()}"
