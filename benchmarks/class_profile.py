@@ -16,7 +16,7 @@ LISTED = 10
 
 
 def main(names: list[str]) -> None:
-    exercises = catalog.select(names or ["exercises"], catalog.exercises())
+    exercises = catalog.named_or_all(names)
     made, times = make_class(ANSWERS, exercises, realistic=False), {}
     with Runner(confine=True) as runner:
         for exercise in exercises:

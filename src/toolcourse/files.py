@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import os
+import sys
 from pathlib import Path
 
 STATE = ".course"  # in a work folder: progress, backups and the record of what was handed out
@@ -33,3 +34,8 @@ def replace_with_backup(root: Path, path: Path, data: bytes) -> Path | None:
 def fingerprint(data: bytes) -> str:
     """A hash that does not count Windows line endings, which Git and editors add unasked, as an edit."""
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def package_folders() -> list[Path]:
+    """This interpreter's package folders. Not all of `sys.path`, which may name an instructor's own."""
+    return [Path(entry).resolve() for entry in sys.path if entry.endswith("-packages")]

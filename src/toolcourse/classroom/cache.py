@@ -13,6 +13,7 @@ from toolcourse.assignment import Assignment
 from toolcourse.catalog import Exercise
 from toolcourse.contents import files_in, without_solutions
 from toolcourse.errors import CourseError
+from toolcourse.files import package_folders
 from toolcourse.grading.results import ExerciseResult, dump_checks, load_checks
 from toolcourse.wheel import PACKAGE
 
@@ -68,8 +69,9 @@ def _grader() -> Iterator[bytes]:
     for part in sorted(path for path in PACKAGE.iterdir() if path.name != "material"):
         yield from (data for _, data in files_in(part, PACKAGE)) if part.is_dir() else [part.read_bytes()]
     # Each of these folders is named for a library and its version.
-    folders = (Path(entry) for entry in sys.path if entry.endswith("-packages"))
-    yield from sorted(path.name.encode() for folder in folders for path in folder.glob("*.dist-info"))
+    yield from sorted(
+        path.name.encode() for folder in package_folders() for path in folder.glob("*.dist-info")
+    )
 
 
 def _digest(parts: Iterable[bytes]) -> bytes:

@@ -12,6 +12,7 @@ from toolcourse.grading import limits
 from toolcourse.grading.results import Failure, printable
 from toolcourse.grading.streams import InputRequested, OutputFlood
 from toolcourse.kit.checks import Mismatch
+from toolcourse.kit.display import HELP_LINK
 from toolcourse.kit.script import ScriptError
 from toolcourse.mistakes import recognise
 
@@ -20,7 +21,7 @@ LONGEST = 600
 NOT_TEXT = re.compile(
     r"source code .*null bytes|\(unicode error\) 'utf-8'|Non-UTF-8|encoding problem|unknown encoding"
 )
-NOISE = re.compile(r"\n\s*For (further information|troubleshooting),? visit.*| at 0x[0-9a-fA-F]+")
+NOISE = re.compile(rf"{HELP_LINK}| at 0x[0-9a-fA-F]+")
 
 
 class MissingName(AttributeError):

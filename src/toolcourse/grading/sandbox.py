@@ -12,6 +12,7 @@ from pathlib import Path
 from landlockpy import AccessFS, Ruleset
 
 from toolcourse.catalog import course_root
+from toolcourse.files import package_folders
 from toolcourse.grading.syscalls import SyscallFilter
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -64,22 +65,17 @@ def _grant(ruleset: Ruleset, readable: Iterable[Path], listable: Iterable[Path],
     )
 
 
-def _installed() -> list[Path]:
-    """This interpreter's package folders. Not all of `sys.path`, which may name an instructor's own."""
-    return [Path(entry).resolve() for entry in sys.path if entry.endswith("-packages")]
-
-
 def _readable_roots() -> set[Path]:
-    roots = [*LIBRARY_FOLDERS, *SYSTEM_DATA, sysconfig.get_path("stdlib"), PACKAGE, *_installed()]
+    roots = [*LIBRARY_FOLDERS, *SYSTEM_DATA, sysconfig.get_path("stdlib"), PACKAGE, *package_folders()]
     return {Path(root).resolve() for root in roots if os.access(root, os.R_OK)}
 
 
 def _readable_pieces(roots: set[Path]) -> set[Path]:
     """The roots, less the material and other interpreters' packages, which may hold a copy of it."""
     foreign = {path.resolve() for root in roots for path in root.glob("python*/*-packages")} - set(
-        _installed()
+        package_folders()
     )
-    material = {folder / "toolcourse" / "material" for folder in _installed()}
+    material = {folder / "toolcourse" / "material" for folder in package_folders()}
     hidden = foreign | material | {course_root() / name for name in ("solutions", "tests", ".git")}
     holders = {parent for path in hidden if path.exists() for parent in path.parents}
 

@@ -12,6 +12,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage, convert_to_messages
 
 LONGEST_SHOWN = 1200
+HELP_LINK = r"\n\s*For (further information|troubleshooting),? visit.*"  # libraries add it to their errors
 # Translucent backgrounds read well on a light or a dark page. Notebooks can only carry inline styles.
 COLOURS = {"user": "#3b82f6", "model": "#8b5cf6", "call": "#d97706", "tool": "#059669", "error": "#dc2626"}
 
@@ -63,7 +64,7 @@ def show_error() -> Iterator[None]:
     except Exception as error:
         body = getattr(error, "body", None)  # an HTTP error from the openai package
         said = body["message"] if isinstance(body, dict) and "message" in body else str(error)
-        said = re.sub(r"\n\s*For (further information|troubleshooting),? visit.*", "", said)
+        said = re.sub(HELP_LINK, "", said)
         print(f"{type(error).__name__}: {said}".rstrip())
     else:
         print("No error was raised.")
