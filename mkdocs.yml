@@ -7,7 +7,7 @@ site_dir: _build
 exclude_docs: |
   /npm/
   /overrides/
-hooks: [src/toolcourse/publish/site/hook.py]
+hooks: [src/toolcourse/site/hook.py]
 watch: [chapters, solutions, tests/exercises]
 
 validation:

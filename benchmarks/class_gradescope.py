@@ -14,9 +14,9 @@ from pathlib import Path
 
 import psutil
 
-from toolcourse import catalog
-from toolcourse.assignment import Assignment
 from toolcourse.classroom import gradescope
+from toolcourse.course import catalog
+from toolcourse.course.assignment import Assignment
 
 
 def measure(root: Path, script: str) -> None:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
-from toolcourse.catalog import Exercise
-from toolcourse.publish.verify import KnownAnswer, known_answers
-from toolcourse.submission import pack
+from toolcourse.authoring.verify import KnownAnswer, known_answers
+from toolcourse.bundles.submission import pack
+from toolcourse.course.catalog import Exercise
 
 SHARES = {"right": 70, "wrong": 26, "syntax error": 2, "missing": 2}  # of the exercises a student reaches
 

@@ -21,9 +21,9 @@ import nbformat
 from class_maker import grade_command, make_class, read_scores
 from nbformat.v4 import new_code_cell, new_notebook
 
-from toolcourse import catalog
-from toolcourse.submission import zipped
-from toolcourse.wheel import solution_free_wheel
+from toolcourse.bundles.submission import zipped
+from toolcourse.bundles.wheel import solution_free_wheel
+from toolcourse.course import catalog
 
 EXERCISES = catalog.select(["first_tool", "read_schema", "answer_a_call"], catalog.exercises())
 STEPS = [(exercise.id, step) for exercise in EXERCISES for step in range(1, exercise.points + 1)]

@@ -8,7 +8,7 @@ import time
 
 from class_maker import make_class
 
-from toolcourse import catalog
+from toolcourse.course import catalog
 from toolcourse.grading.runner import Runner
 
 ANSWERS = 12

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 from class_maker import grade_command, make_class, read_scores
 
-from toolcourse import catalog
+from toolcourse.course import catalog
 
 SAMPLE_SECONDS = 0.2
 

@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from toolcourse import catalog
+from toolcourse.course import catalog
 from toolcourse.student import handout
 
 RUNS = 3

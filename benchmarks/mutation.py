@@ -15,7 +15,7 @@ from collections import Counter
 
 from mutants import mutants
 
-from toolcourse import catalog
+from toolcourse.course import catalog
 from toolcourse.grading.runner import Runner
 
 

@@ -23,7 +23,7 @@ from langchain_core._api import LangChainBetaWarning
 from langchain_core.tools import BaseTool, StructuredTool
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
-from toolcourse.catalog import course_root
+from toolcourse.course.catalog import course_root
 from toolcourse.errors import CourseError
 from toolcourse.kit import tool_catalog
 from toolcourse.kit.tool_catalog import Labelled

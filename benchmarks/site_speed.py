@@ -21,8 +21,8 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from toolcourse import catalog
-from toolcourse.publish.site.build import build_whole_site
+from toolcourse.course import catalog
+from toolcourse.site.build import build_whole_site
 
 TIMED = ["first_tool", "agent_loop", "long_term_memory", "plan_a_trip"]
 REPEATS = 5

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import pexpect
 
-from toolcourse import catalog
+from toolcourse.course import catalog
 from toolcourse.student import handout
 
 SAVES, PYTEST_RUNS, GOAL = 7, 3, 10

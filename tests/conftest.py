@@ -1,10 +1,68 @@
+import io
 import os
 import subprocess
 import sys
+import zipfile
+from types import SimpleNamespace
 
 import pytest
 
-from toolcourse import catalog
+from toolcourse.course import catalog
+
+OWN_SOLUTION = '''"""Greet a traveller.
+
+1. `greet` returns "Hello, " and the name.
+"""
+
+
+def greet(name):
+    # --- answer
+    return "Hello, " + name  # THE-OWN-SOLUTION
+    # --- stub
+    # raise NotImplementedError
+    # --- end
+'''
+OWN_CHECKS = """from toolcourse.kit.checks import run, step
+
+@step(1)
+def test_greets(answer):
+    run(answer.greet, "Li").equals("Hello, Li")
+"""
+
+
+def _zip(files):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
+
+
+def _write(folder, files):
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data if isinstance(data, bytes) else data.encode())
+    return folder
+
+
+@pytest.fixture(scope="session")
+def make():
+    return SimpleNamespace(zip=_zip, folder=_write)
+
+
+@pytest.fixture
+def homework(tmp_path):
+    """An instructor's folder: one exercise of the course, one of their own, and a private check for that."""
+    return _write(
+        tmp_path / "homework",
+        {
+            "assignment.toml": 'title = "作业 \\"1\\""\nexercises = ["first_tool"]\n',
+            "solutions/20_ours/01_greet.py": OWN_SOLUTION,
+            "tests/exercises/20_ours/01_greet.toml": 'steps = ["greets"]\n',
+            "tests/exercises/20_ours/test_greet.py": OWN_CHECKS,
+            "private/test_greet.py": OWN_CHECKS.replace("Li", "PRIVATE-NAME"),
+        },
+    )
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from toolcourse import catalog
+from toolcourse.course import catalog
 from toolcourse.errors import CourseError
 
 PATH = click.Path(path_type=Path)
@@ -152,8 +152,8 @@ def grade(source: Path, out: Path, only: tuple[str, ...], assignment: Path | Non
 
     SOURCE is a folder or zip with an entry for each student, or an LMS download.
     """
-    from toolcourse.assignment import Assignment
     from toolcourse.classroom import batch
+    from toolcourse.course.assignment import Assignment
 
     try:
         _say(batch.grade_class(source, out, Assignment.load(assignment, only), batch.Options(**options)))
@@ -169,8 +169,8 @@ def grade(source: Path, out: Path, only: tuple[str, ...], assignment: Path | Non
 @click.option("--minutes", type=click.IntRange(5), metavar="N", default=10, help="The timeout in Gradescope.")
 def gradescope(out: Path, only: tuple[str, ...], assignment: Path | None, minutes: int) -> None:
     """Make the autograder zip for Gradescope."""
-    from toolcourse.assignment import Assignment
     from toolcourse.classroom import gradescope
+    from toolcourse.course.assignment import Assignment
 
     _say(gradescope.build(out, Assignment.load(assignment, only), minutes))
 
@@ -185,7 +185,7 @@ def author() -> None:
 @click.option("--check", is_flag=True, help="Only compare.")
 def stubs(names: tuple[str, ...], check: bool) -> None:
     """Generate exercises/ from solutions/."""
-    from toolcourse.publish import stubs
+    from toolcourse.authoring import stubs
 
     if check:
         stubs.require_fresh(catalog.named_or_all(names))
@@ -197,7 +197,7 @@ def stubs(names: tuple[str, ...], check: bool) -> None:
 @click.argument("paths", type=PATH, nargs=-1)
 def outputs(paths: tuple[Path, ...]) -> None:
     """Run lessons, store their outputs, say which changed."""
-    from toolcourse.publish import outputs
+    from toolcourse.authoring import outputs
 
     _say(outputs.refresh(paths))
 
@@ -207,7 +207,7 @@ def outputs(paths: tuple[Path, ...]) -> None:
 @click.argument("name")
 def new(chapter: int, name: str) -> None:
     """Start an exercise."""
-    from toolcourse.publish import stubs
+    from toolcourse.authoring import stubs
 
     _say(stubs.new_exercise(chapter, name))
 
@@ -217,7 +217,7 @@ def new(chapter: int, name: str) -> None:
 @click.option("--feedback", is_flag=True, help="Show what each wrong answer is told.")
 def verify(names: tuple[str, ...], feedback: bool) -> None:
     """Prove exercises on their solution, stub and wrong answers."""
-    from toolcourse.publish import verify
+    from toolcourse.authoring import verify
 
     _exit_unless(verify.report(catalog.named_or_all(names), show_feedback=feedback))
 
@@ -225,7 +225,7 @@ def verify(names: tuple[str, ...], feedback: bool) -> None:
 @author.command()
 def pins() -> None:
     """Move to the newest libraries, and rerun the lessons."""
-    from toolcourse.publish import pins
+    from toolcourse.authoring import pins
 
     _say(pins.move())
 
@@ -233,7 +233,7 @@ def pins() -> None:
 @author.command()
 def site() -> None:
     """Build the whole site into _build/. Needs Node."""
-    from toolcourse.publish.site import build
+    from toolcourse.site import build
 
     _say(build.build_whole_site())
 

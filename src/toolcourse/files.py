@@ -1,11 +1,13 @@
-"""Write files so that neither an interruption nor an overwrite loses anything."""
+"""Find files, and write them so that neither an interruption nor an overwrite loses anything."""
 
 import hashlib
 import itertools
 import os
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
+PACKAGE = Path(__file__).resolve().parent
 STATE = ".course"  # in a work folder: progress, backups and the record of what was handed out
 
 
@@ -39,3 +41,11 @@ def fingerprint(data: bytes) -> str:
 def package_folders() -> list[Path]:
     """This interpreter's package folders. Not all of `sys.path`, which may name an instructor's own."""
     return [Path(entry).resolve() for entry in sys.path if entry.endswith("-packages")]
+
+
+def files_in(folder: Path, base: Path) -> Iterator[tuple[str, bytes]]:
+    """Each file under a folder that is neither hidden nor compiled, by its path from `base`."""
+    for path in sorted(folder.rglob("*")):
+        name = path.relative_to(base)
+        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
+            yield name.as_posix(), path.read_bytes()

@@ -1,55 +1,13 @@
 import csv
-import io
 import json
-import zipfile
 from types import SimpleNamespace
 
 import pytest
 
-from toolcourse import catalog
-from toolcourse.assignment import Assignment
 from toolcourse.classroom import batch
-from toolcourse.grading import confinement
-
-OWN_SOLUTION = '''"""Greet a traveller.
-
-1. `greet` returns "Hello, " and the name.
-"""
-
-
-def greet(name):
-    # --- answer
-    return "Hello, " + name  # THE-OWN-SOLUTION
-    # --- stub
-    # raise NotImplementedError
-    # --- end
-'''
-OWN_CHECKS = """from toolcourse.kit.checks import run, step
-
-@step(1)
-def test_greets(answer):
-    run(answer.greet, "Li").equals("Hello, Li")
-"""
-
-
-def _zip(files):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return buffer.getvalue()
-
-
-def _write(folder, files):
-    for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data if isinstance(data, bytes) else data.encode())
-    return folder
-
-
-@pytest.fixture(scope="session")
-def make():
-    return SimpleNamespace(zip=_zip, folder=_write)
+from toolcourse.course import catalog
+from toolcourse.course.assignment import Assignment
+from toolcourse.grading.process import confinement
 
 
 @pytest.fixture(scope="session")
@@ -58,21 +16,6 @@ def answers(first_tool):
     right = first_tool.answer_source + "\nMINE = True\n"
     two = right.replace("* passengers", "* 1")
     return {3: right, 2: two, 1: two.replace("int = 1", "int"), 0: first_tool.stub_source}
-
-
-@pytest.fixture
-def homework(tmp_path):
-    """An instructor's folder: one exercise of the course, one of their own, and a private check for that."""
-    return _write(
-        tmp_path / "homework",
-        {
-            "assignment.toml": 'title = "作业 \\"1\\""\nexercises = ["first_tool"]\n',
-            "solutions/20_ours/01_greet.py": OWN_SOLUTION,
-            "tests/exercises/20_ours/01_greet.toml": 'steps = ["greets"]\n',
-            "tests/exercises/20_ours/test_greet.py": OWN_CHECKS,
-            "private/test_greet.py": OWN_CHECKS.replace("Li", "PRIVATE-NAME"),
-        },
-    )
 
 
 @pytest.fixture(scope="session")

@@ -2,11 +2,12 @@ import json
 
 import pytest
 
-from toolcourse import catalog, submission
-from toolcourse.assignment import Assignment
-from toolcourse.classroom import batch, cache, gradescope, outputs, pool
+from toolcourse.bundles import submission
+from toolcourse.classroom import batch, cache, graded_folder, gradescope, pool
+from toolcourse.course import catalog
+from toolcourse.course.assignment import Assignment
 from toolcourse.errors import CourseError
-from toolcourse.grading import confinement
+from toolcourse.grading.process import confinement
 
 FILE = "01_first_tool.py"
 GREET = "def greet(name):\n    return 'Hello, ' + name\n"
@@ -75,7 +76,7 @@ def test_an_interrupted_run_resumes(tmp_path, make, grade, runs, answers, monkey
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(outputs.Outputs, "add", interrupt)
+        patch.setattr(graded_folder.Outputs, "add", interrupt)
         grade(source, tmp_path / "out")
     assert runs and [path.name for path in (tmp_path / "out").iterdir()] == [".course"]
     assert grade(source, tmp_path / "out").totals == {f"s{score}": str(score) for score in answers}

@@ -5,8 +5,8 @@ import random
 import pytest
 
 from toolcourse.classroom.gradebook import Gradebook
-from toolcourse.classroom.outputs import Row
-from toolcourse.classroom.roster import Entry
+from toolcourse.classroom.graded_folder import Row
+from toolcourse.classroom.intake.roster import Entry
 from toolcourse.errors import CourseError
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (1),Tools (2),Current Score

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
-from toolcourse import catalog
-from toolcourse.assignment import Assignment
 from toolcourse.classroom import autograder, gradescope
 from toolcourse.classroom.pool import Conditions
+from toolcourse.course import catalog
+from toolcourse.course.assignment import Assignment
 
 HARD_CODED = "def greet(name):\n    return 'Hello, Li'\n"
 AS_ROOT = sys.platform == "linux" and getpass.getuser() == "root"

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from toolcourse import catalog, submission
-from toolcourse.contents import common_files
+from toolcourse.bundles import submission
+from toolcourse.bundles.contents import common_files
+from toolcourse.course import catalog
 
 FILE = "01_first_tool.py"
 PLACE = f"exercises/01_tool_concepts/{FILE}"

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from toolcourse.course.markers import answer_of, stub_of
 from toolcourse.errors import CourseError
-from toolcourse.markers import answer_of, stub_of
 
 LINES = ["x = 1", "# a comment", "print('# --- answer')", "站 = '杭州'", "# # twice", "y = '\x0c\u2028'"]
 

@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from toolcourse.errors import CourseError
-from toolcourse.grading import feedback, limits
+from toolcourse.grading import feedback
+from toolcourse.grading.process import limits
 from toolcourse.grading.runner import Runner
 
 THE_LINE = "" if sys.platform == "win32" else "01_first_tool.py:24"  # Windows cannot be asked for a stack

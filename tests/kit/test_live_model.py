@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from toolcourse.catalog import course_root
+from toolcourse.course.catalog import course_root
 from toolcourse.errors import CourseError
 from toolcourse.kit import call, chat_model, say
 from toolcourse.kit.standins import serve

@@ -12,10 +12,10 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from toolcourse import catalog
+from toolcourse.course import catalog
 from toolcourse.errors import CourseError
-from toolcourse.publish.site import bundle
-from toolcourse.publish.site.build import build_whole_site
+from toolcourse.site import bundle
+from toolcourse.site.build import build_whole_site
 
 PATIENCE_MS = 120_000  # for a loaded machine; nothing here is timed
 

@@ -9,8 +9,10 @@ import sys
 
 import pytest
 
-from toolcourse import catalog, mistakes, submission
-from toolcourse.grading import feedback, limits
+from toolcourse.bundles import submission
+from toolcourse.course import catalog, mistakes
+from toolcourse.grading import feedback
+from toolcourse.grading.process import limits
 from toolcourse.grading.runner import Runner
 
 EXERCISES = catalog.exercises()

@@ -12,10 +12,10 @@ from pathlib import PurePosixPath
 
 import pytest
 
-from toolcourse import catalog
+from toolcourse.course import catalog
 from toolcourse.errors import CourseError
-from toolcourse.publish.site import bundle, export, notebooks, pages, wheels
-from toolcourse.publish.site.addresses import Addresses, page_of
+from toolcourse.site import bundle, export, libraries, notebooks, pages
+from toolcourse.site.addresses import Addresses, page_of
 
 ROOT = catalog.course_root()
 
@@ -141,7 +141,7 @@ def test_a_question_with_no_right_option_is_refused(tmp_path):
 
 def test_the_browser_gets_the_versions_that_are_pinned():
     pinned = {line.partition(" ;")[0] for line in (ROOT / "requirements.txt").read_text().splitlines()}
-    assert set(wheels.pins()) - pinned == set(wheels.FOR_SHIMS)
+    assert set(libraries.pins()) - pinned == set(libraries.FOR_SHIMS)
 
 
 def test_the_whole_site_says_that_it_needs_node(tmp_path, monkeypatch):

@@ -6,7 +6,7 @@ from html import unescape
 import markdown
 import pytest
 
-from toolcourse.publish.site.prose import fenced, from_plain, relink
+from toolcourse.site.prose import fenced, from_plain, relink
 
 # Each piece of Markdown, and what it becomes when every link's target is put in capitals.
 PROSE = {

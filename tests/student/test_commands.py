@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from toolcourse import catalog
+from toolcourse.course import catalog
 from toolcourse.errors import CourseError
 from toolcourse.student import check
 from toolcourse.student.workspace import Workspace

@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from toolcourse import submission
+from toolcourse.bundles import submission
 from toolcourse.errors import CourseError
 from toolcourse.student import handout, submit
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from toolcourse import catalog
+from toolcourse.course import catalog
 from toolcourse.errors import CourseError
 from toolcourse.student import handout
 

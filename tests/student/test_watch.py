@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from toolcourse import catalog
+from toolcourse.course import catalog
 from toolcourse.student.saves import Saves
 
 

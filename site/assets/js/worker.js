@@ -1,9 +1,9 @@
-// Python, off the page's thread. The grading itself is in toolcourse.publish.site.browser.
+// Python, off the page's thread. The grading itself is in toolcourse.browser.
 
 import { fetchKept } from "./downloads.js";
 import { address } from "./page.js";
 
-const BROWSER = "toolcourse.publish.site.browser";
+const BROWSER = "toolcourse.browser";
 const SIGUSR1 = 10;
 let pyodide;
 

@@ -5,15 +5,15 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from toolcourse.assignment import Assignment
-from toolcourse.classroom import archives
+from toolcourse.classroom.graded_folder import mark_text
+from toolcourse.classroom.intake import archives
+from toolcourse.classroom.intake.recognise import Recogniser
+from toolcourse.classroom.intake.roster import Entry, Upload
 from toolcourse.classroom.marking import mark_all
-from toolcourse.classroom.outputs import mark_text
 from toolcourse.classroom.pool import Conditions, Pool
-from toolcourse.classroom.recognise import Recogniser
-from toolcourse.classroom.roster import Entry, Upload
+from toolcourse.course.assignment import Assignment
 from toolcourse.files import write_atomically
-from toolcourse.grading import limits
+from toolcourse.grading.process import limits
 
 SPARE_SECONDS = 2 * limits.WALL_SECONDS + 30  # for the last answer's two runs: a timeout would score 0
 

@@ -8,19 +8,19 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from toolcourse.assignment import Assignment
 from toolcourse.classroom.gradebook import Gradebook
-from toolcourse.classroom.intake import some
+from toolcourse.classroom.graded_folder import Outputs, Row
+from toolcourse.classroom.intake.recognise import Recogniser
+from toolcourse.classroom.intake.roster import open_class
+from toolcourse.classroom.intake.work import some
 from toolcourse.classroom.marking import mark_all
-from toolcourse.classroom.outputs import Outputs, Row
 from toolcourse.classroom.pool import Conditions, Pool, cores
-from toolcourse.classroom.recognise import Recogniser
 from toolcourse.classroom.report import Report
-from toolcourse.classroom.roster import open_class
 from toolcourse.classroom.scope import Scope
+from toolcourse.course.assignment import Assignment
 from toolcourse.errors import CourseError
 from toolcourse.files import STATE, replace_with_backup, write_atomically
-from toolcourse.grading import confinement
+from toolcourse.grading.process import confinement
 
 CACHE = "cache.sqlite"
 

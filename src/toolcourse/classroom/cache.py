@@ -9,13 +9,11 @@ import threading
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from toolcourse.assignment import Assignment
-from toolcourse.catalog import Exercise
-from toolcourse.contents import files_in, without_solutions
+from toolcourse.course.assignment import Assignment
+from toolcourse.course.catalog import Exercise, without_solutions
 from toolcourse.errors import CourseError
-from toolcourse.files import package_folders
+from toolcourse.files import PACKAGE, files_in, package_folders
 from toolcourse.grading.results import ExerciseResult, dump_checks, load_checks
-from toolcourse.wheel import PACKAGE
 
 
 class Cache:

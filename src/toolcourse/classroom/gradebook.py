@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from unicodedata import normalize
 
-from toolcourse.classroom.intake import some
-from toolcourse.classroom.outputs import Row
+from toolcourse.classroom.graded_folder import Row
+from toolcourse.classroom.intake.work import some
 from toolcourse.errors import CourseError
 
 BOM = "\ufeff"

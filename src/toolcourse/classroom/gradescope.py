@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from toolcourse.assignment import SETTINGS, Assignment
+from toolcourse.bundles.submission import refuse_to_overwrite, zipped
+from toolcourse.bundles.wheel import solution_free_wheel
 from toolcourse.classroom.pool import Conditions, Pool
+from toolcourse.course.assignment import SETTINGS, Assignment
 from toolcourse.errors import CourseError
 from toolcourse.files import write_atomically
-from toolcourse.submission import refuse_to_overwrite, zipped
-from toolcourse.wheel import solution_free_wheel
 
 TEMPLATES = Path(__file__).with_name("templates")
 

@@ -6,15 +6,15 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Literal
 
-from toolcourse.catalog import Exercise
+from toolcourse.bundles.submission import is_stub
 from toolcourse.classroom import review
-from toolcourse.classroom.intake import Version, Work, some, take_in
+from toolcourse.classroom.intake.recognise import Recogniser
+from toolcourse.classroom.intake.roster import Entry
+from toolcourse.classroom.intake.work import Version, Work, some, take_in
 from toolcourse.classroom.pool import PRIVATE_CHECK, Pool
-from toolcourse.classroom.recognise import Recogniser
-from toolcourse.classroom.roster import Entry
+from toolcourse.course.catalog import Exercise
 from toolcourse.errors import CourseError
 from toolcourse.grading.results import ExerciseResult, Failure
-from toolcourse.submission import is_stub
 
 MOST_VERSIONS = 5
 QUEUED = 100  # answers for each worker: enough to keep all busy past a slow one, whatever the class's size

@@ -12,9 +12,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from toolcourse.assignment import Assignment
-from toolcourse.catalog import Exercise
 from toolcourse.classroom.cache import Cache
+from toolcourse.course.assignment import Assignment
+from toolcourse.course.catalog import Exercise
 from toolcourse.errors import CourseError
 from toolcourse.grading import feedback
 from toolcourse.grading.results import CheckResult, ExerciseResult, Failure

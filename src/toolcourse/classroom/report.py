@@ -8,9 +8,9 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from toolcourse.assignment import Assignment
+from toolcourse.classroom.graded_folder import Row
 from toolcourse.classroom.marking import Marked
-from toolcourse.classroom.outputs import Row
+from toolcourse.course.assignment import Assignment
 from toolcourse.grading.results import Failure
 
 TEMPLATES = Path(__file__).with_name("templates")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from toolcourse.catalog import Exercise
+from toolcourse.course.catalog import Exercise
 
 REACHING = re.compile(
     r"toolcourse\.(?:grading|catalog|classroom|student|kit\.checks)|\b_?pytest\b|\bsolutions[/\\\"']"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from toolcourse.assignment import Assignment
-from toolcourse.catalog import Exercise
-from toolcourse.classroom.intake import some
+from toolcourse.classroom.intake.work import some
 from toolcourse.classroom.marking import Marked
+from toolcourse.course.assignment import Assignment
+from toolcourse.course.catalog import Exercise
 from toolcourse.errors import CourseError
 
 LARGE_CLASS = 10  # too many for all to have skipped a chapter, stubs and all

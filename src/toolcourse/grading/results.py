@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-from toolcourse.catalog import Exercise
+from toolcourse.course.catalog import Exercise
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class CheckResult:
 
 
 @dataclass(frozen=True)
-class Step:
+class StepResult:
     number: int
     name: str
     failure: Failure | None  # that of its first failing check
@@ -70,8 +70,8 @@ class ExerciseResult:
         return cls.of(exercise, [CheckResult(name, number, failure) for number, name in steps])
 
     @property
-    def steps(self) -> list[Step]:
-        return [Step(n, name, self._failure_of(n)) for n, name in enumerate(self.step_names, start=1)]
+    def steps(self) -> list[StepResult]:
+        return [StepResult(n, name, self._failure_of(n)) for n, name in enumerate(self.step_names, start=1)]
 
     @property
     def score(self) -> int:

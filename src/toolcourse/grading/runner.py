@@ -9,14 +9,14 @@ from functools import cache
 from pathlib import Path
 from typing import Self
 
-from toolcourse.catalog import Exercise
+from toolcourse.course.catalog import Exercise
 from toolcourse.errors import CourseError
-from toolcourse.grading import limits
-from toolcourse.grading.confinement import obstacle
-from toolcourse.grading.job import Job
+from toolcourse.grading.process import limits
+from toolcourse.grading.process.confinement import obstacle
+from toolcourse.grading.process.job import Job
+from toolcourse.grading.process.supervisor import supervise
+from toolcourse.grading.process.worker_line import Worker, start_method
 from toolcourse.grading.results import ExerciseResult, Failure
-from toolcourse.grading.supervisor import supervise
-from toolcourse.grading.workers import Worker, start_method
 
 
 class Runner:

@@ -3,7 +3,7 @@
 import io
 from typing import NoReturn
 
-from toolcourse.grading import limits
+from toolcourse.grading.process import limits
 
 KEPT_BYTES = 500
 

@@ -1,9 +1,9 @@
 """What lessons and checks import: a model, sample data, stand-in services and trace display."""
 
 from toolcourse.kit.display import show, show_error, show_json
-from toolcourse.kit.models import chat_model, scripted_model
+from toolcourse.kit.model.factories import chat_model, scripted_model
+from toolcourse.kit.model.in_process import ScriptedModel
 from toolcourse.kit.script import Conversation, call, raw_call, rogue_call, say, together
-from toolcourse.kit.scripted import ScriptedModel
 
 __all__ = [
     "Conversation",

@@ -50,7 +50,7 @@ def desk_questions() -> list[Labelled]:
 
 
 def _read(name: str) -> dict[str, Any]:
-    return tomllib.loads(files("toolcourse.kit").joinpath(name).read_text(encoding="utf-8"))
+    return tomllib.loads(files("toolcourse.kit").joinpath("data", name).read_text(encoding="utf-8"))
 
 
 def _stand_in(name: str, description: str, arguments: dict[str, str]) -> BaseTool:

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 
-from toolcourse.catalog import Exercise
+from toolcourse.course.catalog import Exercise
 from toolcourse.errors import CourseError
 from toolcourse.grading.results import summary
 from toolcourse.grading.runner import Runner

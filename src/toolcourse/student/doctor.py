@@ -9,7 +9,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from toolcourse import catalog
+from toolcourse.course import catalog
 from toolcourse.errors import CourseError
 from toolcourse.grading.runner import Runner
 from toolcourse.student.screen import console

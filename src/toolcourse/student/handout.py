@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
-from toolcourse import catalog
-from toolcourse.assignment import Assignment
-from toolcourse.contents import common_files, files_in
+from toolcourse.bundles.contents import common_files
+from toolcourse.bundles.wheel import solution_free_wheel
+from toolcourse.course import catalog
+from toolcourse.course.assignment import Assignment
 from toolcourse.errors import CourseError
-from toolcourse.files import STATE, fingerprint, write_atomically
+from toolcourse.files import STATE, files_in, fingerprint, write_atomically
 from toolcourse.student.workspace import ASSIGNMENT, Workspace
-from toolcourse.wheel import solution_free_wheel
 
 FORMAT = 1
 MANIFEST = f"{STATE}/manifest.json"  # the fingerprint of each file as it was handed out

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from toolcourse.catalog import Exercise
+from toolcourse.course.catalog import Exercise
 from toolcourse.files import STATE, fingerprint, write_atomically
 from toolcourse.grading.results import ExerciseResult
 from toolcourse.grading.runner import Runner

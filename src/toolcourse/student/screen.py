@@ -6,7 +6,7 @@ from itertools import groupby
 from rich.console import Console
 from rich.text import Text
 
-from toolcourse.catalog import Exercise
+from toolcourse.course.catalog import Exercise
 from toolcourse.grading import feedback
 from toolcourse.grading.results import ExerciseResult
 from toolcourse.student.progress import Standing

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from dotenv import dotenv_values
 
-from toolcourse import submission
-from toolcourse.catalog import Exercise
+from toolcourse.bundles import submission
+from toolcourse.course.catalog import Exercise
 from toolcourse.errors import CourseError
 from toolcourse.files import write_atomically
 from toolcourse.grading import feedback

@@ -4,7 +4,7 @@ import itertools
 import sys
 import time
 
-from toolcourse.catalog import Exercise
+from toolcourse.course.catalog import Exercise
 from toolcourse.grading.results import ExerciseResult
 from toolcourse.grading.runner import Runner
 from toolcourse.student import screen

@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from toolcourse.assignment import Assignment
-from toolcourse.catalog import Exercise
+from toolcourse.course.assignment import Assignment
+from toolcourse.course.catalog import Exercise
 from toolcourse.errors import CourseError
 from toolcourse.files import STATE, replace_with_backup
 

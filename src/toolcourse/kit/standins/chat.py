@@ -7,7 +7,7 @@ from typing import Any
 import httpx
 from langchain_core.messages import convert_to_messages
 
-from toolcourse.kit.provider import RequestRejected, deltas, reply_to, to_ai_message
+from toolcourse.kit.model.provider import RequestRejected, deltas, reply_to, to_ai_message
 from toolcourse.kit.script import Conversation, Script, ScriptError
 
 

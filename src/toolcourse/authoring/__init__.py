@@ -1,0 +1,1 @@
+"""A maintainer's commands: stubs, proofs of exercises, lessons' outputs and pins."""

@@ -1,0 +1,75 @@
+"""Run lessons and store their outputs, in a form that changes only when an output does."""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+
+from toolcourse.course import catalog
+from toolcourse.errors import CourseError
+from toolcourse.files import write_atomically
+
+CELL_SECONDS = 180
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
+
+def refresh(paths: Sequence[Path]) -> Iterator[str]:
+    """Run the lessons at or under these paths (all, if none), and say whose outputs changed."""
+    lessons = [each.root / each.path for chapter in catalog.chapters() for each in chapter.lessons]
+    if paths:
+        lessons = [each for each in lessons if any(each.is_relative_to(path.resolve()) for path in paths)]
+    if not lessons:
+        raise CourseError("No lesson is at or under that path.")
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        verdicts = list(pool.map(_refresh, lessons))
+    names = [each.relative_to(catalog.course_root()).as_posix() for each in lessons]
+    yield from (f"{name}: {verdict}" for name, verdict in zip(names, verdicts, strict=True) if verdict)
+    yield f"{verdicts.count('')} of {len(lessons)} lessons gave the outputs that they had."
+    if failed := sum(verdict.startswith("failed") for verdict in verdicts):
+        raise CourseError(f"{failed} failed, and were left as they were.")
+
+
+def _refresh(path: Path) -> str:
+    notebook = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
+    before = _outputs(notebook)
+    client = NotebookClient(notebook, timeout=CELL_SECONDS, record_timing=False)
+    client.extra_arguments = ["--log-level=ERROR"]
+    environment = {**os.environ, "COURSE_OFFLINE": "1", "LANGSMITH_TRACING_V2": "false"}
+    try:
+        client.execute(cwd=path.parent, env=environment)
+    except CellExecutionError as error:
+        source = str(error).partition("------------------\n")[2].partition("------------------")[0]
+        return f"failed with {error.ename}: {error.evalue}\n{source}"
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = _joined(cell.outputs)
+    notebook.metadata = nbformat.from_dict(METADATA)  # type: ignore[no-untyped-call]
+    write_atomically(path, (nbformat.writes(notebook) + "\n").encode())  # type: ignore[no-untyped-call]
+    changed = [
+        str(n) for n, pair in enumerate(zip(before, _outputs(notebook), strict=True), 1) if pair[0] != pair[1]
+    ]
+    return f"new output in code cell {', '.join(changed)}" if changed else ""
+
+
+def _joined(outputs: list[Any]) -> list[Any]:
+    """Join neighbouring prints, which a kernel splits by timing. nbclient's own option would reorder them."""
+    joined: list[Any] = []
+    for output in outputs:
+        if joined and output.output_type == "stream" and joined[-1].get("name") == output.name:
+            joined[-1].text += output.text
+        else:
+            joined.append(output)
+    return joined
+
+
+def _outputs(notebook: Any) -> list[list[Any]]:
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    return [[output.get("text") or output.get("data") for output in cell.outputs] for cell in code]

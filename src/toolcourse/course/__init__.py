@@ -1,0 +1,1 @@
+"""What the course holds: its catalog, exercise markers, assignments and the error index."""

@@ -1,0 +1,33 @@
+"""The entries of the error index, as Markdown for the marked place in site/reference/errors.md."""
+
+from toolcourse.course import catalog
+from toolcourse.course.mistakes import Mistake, topics
+
+MARKER = "<!-- error index -->"
+
+
+def with_entries(page: str) -> str:
+    if MARKER not in page:
+        return page
+    chapters = {chapter.number: chapter for chapter in catalog.chapters()}
+    sections = []
+    for topic, mistakes in topics().items():
+        sections.append(f"## {topic}")
+        sections += [_entry(mistake, chapters) for mistake in mistakes]
+    return page.replace(MARKER, "\n\n".join(sections))
+
+
+def _entry(mistake: Mistake, chapters: dict[int, catalog.Chapter]) -> str:
+    chapter, number = mistake.lesson
+    lesson = chapters[chapter].lessons[number - 1]
+    symptom = "The message includes:" if mistake.loud else "There is no error. The example below prints:"
+    return "\n\n".join(
+        [
+            f"### {mistake.title}",
+            f"{symptom}\n\n```text\n{mistake.gives}\n```",
+            f"**Cause.** {mistake.cause}",
+            f"**Fix.** {mistake.fix}",
+            f"```diff\n{mistake.example}```",
+            f"Taught in chapter {chapter}, [{lesson.title}](../../{lesson.path}).",
+        ]
+    )

@@ -1,0 +1,1 @@
+"""The processes that grade an answer: starting, limiting and confining them."""

@@ -1,1 +1,0 @@
-"""Everything that is generated from the course's sources: stubs, notebook outputs and the site."""

@@ -1,0 +1,97 @@
+"""A lesson's cells and stored outputs, as Markdown."""
+
+import base64
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+from toolcourse.course.catalog import Lesson
+from toolcourse.errors import CourseError
+from toolcourse.files import fingerprint
+from toolcourse.site.prose import fenced
+
+OPTION = re.compile(
+    r"<details>\s*<summary>(.*?)</summary>\s*(\*\*(Right|No)\.\*\*.*?)\s*</details>", re.DOTALL
+)
+TRACE = '<div class="trace">'
+TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+COLUMNS = re.compile(r"\S {2,}\S")
+WIDEST_TABLE = 110
+
+
+@dataclass
+class Converted:
+    blocks: list[str] = field(default_factory=list)
+    pictures: dict[str, bytes] = field(default_factory=dict)  # by file name, to go beside the page
+    questions: list[str] = field(default_factory=list)  # the ids under which a browser keeps quiz answers
+
+
+def convert(lesson: Lesson, rewrite_links: Callable[[str], str]) -> Converted:
+    page = Converted()
+    for cell in json.loads((lesson.root / lesson.path).read_bytes())["cells"]:
+        source = "".join(cell["source"])
+        if cell["cell_type"] == "code" and source.strip():
+            page.blocks += [fenced(source, "python"), *_outputs(cell["outputs"], lesson, page.pictures)]
+        elif "quiz" in cell["metadata"].get("tags", []):
+            page.questions.append(fingerprint(source.encode())[:10])
+            page.blocks.append(_question(rewrite_links(source), page.questions[-1], lesson))
+        elif cell["cell_type"] == "markdown":
+            page.blocks.append(rewrite_links(source))
+    return page
+
+
+def _outputs(outputs: list[dict[str, Any]], lesson: Lesson, pictures: dict[str, bytes]) -> Iterator[str]:
+    for output in outputs:
+        data = output.get("data", {})
+        if kind := next((kind for kind in ("png", "jpeg") if f"image/{kind}" in data), None):
+            name = f"{lesson.path.stem}-{len(pictures) + 1}.{kind}"
+            pictures[name] = base64.b64decode("".join(data[f"image/{kind}"]))
+            yield f"![The picture that the code above draws]({name}){{ .plot loading=lazy }}"
+        elif "text/html" in data:
+            yield _html("".join(data["text/html"]))
+        elif "text/markdown" in data:
+            yield f'<div class="output rich" markdown>\n\n{"".join(data["text/markdown"])}\n\n</div>'
+        elif output["output_type"] == "error":
+            yield _text(f"{output['ename']}: {output['evalue']}")
+        elif text := "".join(output.get("text") or data.get("text/plain", "")).rstrip():
+            yield _text(text)
+
+
+def _html(html: str) -> str:
+    if html.startswith(TRACE):  # the site's own styles draw it as a conversation
+        return _one_line(re.sub(r'(<\w+(?: class="[^"]*")?) style="[^"]*"', r"\1", html))
+    return f'<div class="output rich">{html}</div>'
+
+
+def _text(text: str) -> str:
+    is_table = COLUMNS.search(text) and max(map(len, text.split("\n"))) <= WIDEST_TABLE
+    shape = "output columns" if is_table else "output"  # a table scrolls, and other text wraps
+    return _one_line(
+        f'<div class="{shape}"><pre>{escape(TERMINAL_CODE.sub("", text), quote=False)}</pre></div>'
+    )
+
+
+def _one_line(html: str) -> str:
+    """Markdown looks for fences at the start of every line, even inside HTML."""
+    return html.replace("\n", "&#10;")
+
+
+def _question(source: str, key: str, lesson: Lesson) -> str:
+    """The notebook's folded options, marked as right or wrong. They work with no script, too."""
+    asked = source.partition("<details>")[0].strip()
+    options = OPTION.findall(source)
+    if len(options) != source.count("<details") or [verdict for *_, verdict in options].count("Right") != 1:
+        raise CourseError(
+            f"{lesson.path}: in the quiz question {asked}, one option must be explained with "
+            "'**Right.**' and the others with '**No.**'."
+        )
+    rows = [
+        f'<details class="{"right" if verdict == "Right" else "wrong"}" markdown>\n'
+        f"<summary><span>{label}</span></summary>\n\n{why}\n\n</details>"
+        for label, why, verdict in options
+    ]
+    opening = f'<div class="question" data-question="{key}" data-search-exclude markdown>'
+    return "\n\n".join([opening, asked, *rows, "</div>"])

@@ -1,0 +1,130 @@
+"""What chapters 9 and 10 say about their guards in prose, where no cell's output shows it."""
+
+import random
+import runpy
+from types import SimpleNamespace
+
+import nbformat
+import pytest
+from langchain.agents import create_agent
+from langchain.agents.middleware import wrap_tool_call
+from langchain.messages import ToolMessage
+from langgraph.checkpoint.memory import InMemorySaver
+from langgraph.types import Command
+
+from toolcourse.course.catalog import course_root
+from toolcourse.kit import ScriptedModel, call, say
+
+THREAD = {"configurable": {"thread_id": "1"}}
+
+
+def lesson(name):
+    """Run a lesson's cells, and give the names that they define."""
+    names = {"__name__": "__main__"}
+    for cell in nbformat.read(course_root() / "chapters" / f"{name}.ipynb", as_version=4).cells:
+        if cell.cell_type == "code":
+            exec(cell.source, names)
+    return names
+
+
+@pytest.fixture(scope="module")
+def router():
+    return SimpleNamespace(**lesson("09_choosing_tools/02_a_router"))
+
+
+@pytest.fixture(scope="module")
+def arguments():
+    return lesson("10_safe_tools/01_arguments_are_untrusted")
+
+
+@pytest.fixture(scope="module")
+def results():
+    return SimpleNamespace(**lesson("10_safe_tools/02_results_are_untrusted"))
+
+
+@pytest.fixture(scope="module")
+def people():
+    return SimpleNamespace(**lesson("10_safe_tools/03_people_and_permissions"))
+
+
+def statuses(tools, middleware, calls, text="Go ahead."):
+    agent = create_agent(ScriptedModel([*calls, say("Done.")]), tools, middleware=middleware)
+    return [each.status for each in agent.invoke({"messages": [text]})["messages"] if each.type == "tool"]
+
+
+@pytest.mark.parametrize(
+    ("text", "status"), [("查e1001吧", "success"), ("Is E10012 paid?", "error"), ("my phone1001", "error")]
+)
+def test_an_order_number_is_matched_whole(router, text, status):
+    calls = [call("get_order", order="E1001")]
+    assert statuses([router.get_order], [router.no_invented_orders], calls, text) == [status]
+
+
+@pytest.mark.parametrize("expression", ["1e999", "1e999 - 1e999", "1e308 / (1e308 * 10)"])
+def test_the_calculator_refuses_what_is_not_finite(arguments, expression):
+    assert "no answer" in arguments["calculator"].invoke({"expression": expression})
+
+
+def test_a_link_that_loops_neither_leaks_nor_raises(arguments, tmp_path, monkeypatch):
+    root = tmp_path / "notices"
+    root.mkdir()
+    (root / "luggage.txt").write_text("20 kg", encoding="utf-8")
+    (tmp_path / "key.txt").write_text("SAMPLE-KEY", encoding="utf-8")
+    try:
+        (root / "loop.txt").symlink_to("loop.txt")
+        (root / "out.txt").symlink_to(tmp_path / "key.txt")
+    except OSError:
+        pytest.skip("this system forbids links")
+    monkeypatch.setitem(arguments, "root", root)
+    assert arguments["notice"].invoke({"name": "luggage.txt"}) == "20 kg"
+    for name in ["loop.txt", "out.txt", "loop.txt/../out.txt"]:
+        assert arguments["notice"].invoke({"name": name}) == "There is no such notice."
+
+
+@wrap_tool_call
+def rebuild(request, handler):
+    result = handler(request)
+    return ToolMessage(result.text, tool_call_id=result.tool_call_id, status=result.status)
+
+
+@pytest.mark.parametrize(
+    ("reader", "outer", "status"),
+    [("my_orders", [], "success"), ("read_reviews", [], "error"), ("search", [rebuild], "error")],
+    ids=["trusted", "new tool", "no name"],
+)
+def test_only_a_trusted_result_leaves_email_open(results, reader, outer, status):
+    tools = [*results.tools, results.search.model_copy(update={"name": "read_reviews"})]
+    calls = [call(reader, query="luggage"), call("send_email", to="li@mail.example", body="Hello.")]
+    assert statuses(tools, [*outer, results.lock_after_reading], calls) == ["success", status]
+
+
+def paused(people):
+    middleware = [people.approval, people.enforce_role]
+    agent = create_agent(people.model, [people.book], middleware=middleware, checkpointer=InMemorySaver())
+    assert "__interrupt__" in agent.invoke(people.question, THREAD, context=people.Caller("traveller"))
+    return agent
+
+
+def test_the_context_must_be_passed_again_on_resuming(people):
+    approve = Command(resume={"decisions": [{"type": "approve"}]})
+    with pytest.raises(AttributeError, match="NoneType"):
+        paused(people).invoke(approve, THREAD)
+    result = paused(people).invoke(approve, THREAD, context=people.Caller("traveller"))
+    assert result["messages"][2].text == "Booked 3 on G2."
+
+
+def test_a_new_question_on_a_paused_thread_is_refused(people):
+    with pytest.raises(Exception, match="Unanswered: call_1"):
+        paused(people).invoke({"messages": ["Never mind."]}, THREAD, context=people.Caller("traveller"))
+
+
+def test_the_exercise_finds_addresses_whole():
+    addresses_in = runpy.run_path(str(course_root() / "solutions/10_safe_tools/03_injection_guard.py"))[
+        "addresses_in"
+    ]
+    rng = random.Random(10)
+    for _ in range(200):
+        name, host = ("".join(rng.choices(letters, k=4)) for letters in ("aé'\u2019.+-_=&", "aä-."))
+        address = f"o{name}n@m{host}l.example"
+        around = rng.choice(["{}", "Mail {}.", "是{}。", "<{}>", "'{}'?", "({}), please", "mailto:{} @ 9"])
+        assert addresses_in(around.format(address)) == [address]
