@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from toolcourse.catalog import Exercise, read_toml
+from toolcourse.course.catalog import Exercise, read_toml
 from toolcourse.errors import CourseError
 from toolcourse.grading import feedback
 from toolcourse.grading.runner import Runner
@@ -42,8 +42,8 @@ def problems(exercise: Exercise, runner: Runner) -> Iterator[str]:
     numbers = list(range(1, exercise.points + 1))
     if [int(n) for n in re.findall(r"^(\d+)\. ", exercise.task, flags=re.MULTILINE)] != numbers:
         yield f"the task's numbered steps are not the {exercise.points} in {exercise.about}"
-    if not 2 <= len(exercise.hints) <= 3:
-        yield "it needs two or three hints"
+    if len(exercise.hints) < 2:
+        yield "it needs at least two hints"
     if not exercise.lesson:
         yield f"{exercise.about} names no lesson of its chapter"
     answers = known_answers(exercise)

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from toolcourse.grading import limits
+from toolcourse.course.mistakes import recognise
+from toolcourse.grading.process import limits
 from toolcourse.grading.results import Failure, printable
 from toolcourse.grading.streams import InputRequested, OutputFlood
-from toolcourse.kit.checks import Mismatch
+from toolcourse.kit.checks import CannotCheck, Mismatch
 from toolcourse.kit.display import HELP_LINK
 from toolcourse.kit.script import ScriptError
-from toolcourse.mistakes import recognise
 
 LONGEST = 600
 # What `compile` says of such a file. Before Python 3.11.4, null bytes give a ValueError.
@@ -55,6 +55,8 @@ def _explain_error(error: BaseException, filename: str) -> Failure:
     kind, said = type(error).__name__, str(error)
     place, code = _student_line(error, filename)
     match error:
+        case CannotCheck():
+            return Failure(advice=tidy(said), kind="unchecked")
         case MissingName():
             advice = f"Your file does not define `{said}`. Keep the names that the task gives."
             return Failure(advice=advice, kind="missing")

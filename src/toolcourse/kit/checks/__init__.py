@@ -3,7 +3,8 @@
     invoke(answer.fare, train="G1").contains("662", tip="Look the train up by its number.")
 
 An expectation that is not met raises `Mismatch`, which the grader shows as called, got, expected and the tip.
-If the attempt raised, every expectation but `raises` fails, and the error is what was got.
+If the attempt raised, every expectation but `raises` fails, and the error is what was got. A tip is
+about a wrong result: advice about an error goes in `if_raised`, so that a crash for another reason gets none.
 """
 
 import pytest
@@ -18,12 +19,13 @@ from toolcourse.kit.checks.agents import (
     with_runtime,
 )
 from toolcourse.kit.checks.calls import ainvoke, invoke, refused, reply_to_call, spec, unhandled, whole_call
-from toolcourse.kit.checks.outcome import Mismatch, Outcome, attempt, describe, run
+from toolcourse.kit.checks.outcome import CannotCheck, Mismatch, Outcome, attempt, describe, run
 
 step = pytest.mark.step
 """`@step(2)` ties a check to step 2 of the task."""
 
 __all__ = [
+    "CannotCheck",
     "Mismatch",
     "Outcome",
     "agent_run",

@@ -12,8 +12,8 @@ from langchain_core.tools import BaseTool
 from toolcourse.kit.checks.calls import name_of
 from toolcourse.kit.checks.outcome import Outcome, attempt
 from toolcourse.kit.display import format_call
+from toolcourse.kit.model.in_process import ScriptedModel
 from toolcourse.kit.script import Step, call, say
-from toolcourse.kit.scripted import ScriptedModel
 
 
 def calls_in(steps: Sequence[Step]) -> str:

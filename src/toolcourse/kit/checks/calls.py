@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from langchain_core.tools import BaseTool
+from langchain_core.tools import BaseTool, ToolException
 from langchain_core.utils.function_calling import convert_to_openai_tool
 
-from toolcourse.kit.checks.outcome import Mismatch, Outcome, attempt, describe
+from toolcourse.kit.checks.outcome import ErrorKinds, Mismatch, Outcome, attempt, describe
 from toolcourse.kit.display import format_call
 
 
@@ -33,10 +33,15 @@ def reply_to_call(tool: Any, /, **arguments: Any) -> Outcome:
     return attempt(called, lambda: tool.invoke(whole_call(tool.name, arguments)))
 
 
-def refused(tool: Any, arguments: dict[str, Any], tip: str = "") -> Outcome:
-    """Expect a call to be answered with an error result. What is returned has that result's text."""
+def refused(tool: Any, arguments: dict[str, Any], tip: str = "", *, escapes: ErrorKinds = ()) -> Outcome:
+    """Expect a call to be answered with an error result. What is returned has that result's text.
+
+    `tip` is for a call that succeeded, or that raised one of the errors in `escapes`.
+    """
     return (
         reply_to_call(tool, **arguments)
+        .if_raised(ToolException, "Raising is half of it. What does a tool do with one by default?")
+        .if_raised(escapes, tip)
         .satisfies(lambda message: message.status == "error", 'a ToolMessage with status "error"', tip)
         .part("text", lambda message: message.text)
     )

@@ -3,14 +3,16 @@
 import asyncio
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn, Self
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_core.tools import BaseTool
 
 from toolcourse.kit.display import format_call
-from toolcourse.kit.scripted import ScriptedModel
+from toolcourse.kit.model.in_process import ScriptedModel
+
+ErrorKinds = type[Exception] | tuple[type[Exception], ...]
 
 
 @dataclass(eq=False)
@@ -24,6 +26,10 @@ class Mismatch(AssertionError):
         return f"{self.called}: got {self.got}, expected {self.expected}"
 
 
+class CannotCheck(Exception):
+    """This machine lacks what a check needs. The step is shown as unchecked, with this reason."""
+
+
 @dataclass(frozen=True)
 class Outcome:
     """What came of one attempt: a result or an error. Expectations return it, so they chain."""
@@ -32,6 +38,7 @@ class Outcome:
     result: Any = None
     error: Exception | None = None
     label: str = ""
+    error_tip: str = ""
 
     @property
     def value(self) -> Any:
@@ -41,7 +48,7 @@ class Outcome:
     def part(self, label: str, pick: Callable[[Any], Any]) -> "Outcome":
         """Narrow to one part of the result: `.part("status", lambda message: message.status)`."""
         if self.error:
-            return Outcome(self.called, error=self.error, label=label)
+            return replace(self, label=label)
         try:
             return Outcome(self.called, pick(self.result), label=label)
         except (AttributeError, LookupError, TypeError, ValueError, StopIteration):
@@ -69,14 +76,28 @@ class Outcome:
         wanted = f"{self.label or 'text'} without {' or '.join(map(repr, words))}"
         return self.satisfies(lambda got: not any(w.casefold() in _folded(got) for w in words), wanted, tip)
 
-    def raises(self, kind: type[Exception], tip: str = "") -> "Outcome":
+    def raises(self, kind: ErrorKinds, tip: str = "") -> "Outcome":
         """The attempt raised this kind of error. What is returned has the error as its result."""
         if not isinstance(self.error, kind):
-            self.fail(f"{kind.__name__} to be raised", tip)
+            names = [each.__name__ for each in (kind if isinstance(kind, tuple) else [kind])]
+            self.fail(f"{' or '.join(names)} to be raised", tip)
         return Outcome(self.called, self.error)
 
+    def if_raised(self, kind: ErrorKinds, tip: str, *, saying: str = "") -> Self:
+        """Give the expectations that follow a tip for this error, and for no other."""
+        fits = isinstance(self.error, kind) and saying in str(self.error)
+        return replace(self, error_tip=tip) if fits else self
+
+    def after(self, *earlier: "Outcome | str") -> Self:
+        """Show the earlier calls on which this one depends, since one of them may have done the damage."""
+        calls = [each if isinstance(each, str) else each.called for each in (*earlier, self)]
+        return replace(self, called=", then ".join(calls))
+
     def fail(self, expected: str, tip: str = "") -> NoReturn:
-        raise Mismatch(self.called, self.error or self._labelled(self.result), expected, tip)
+        """`tip` is about a wrong result, so code that raised instead does not get it."""
+        if self.error is not None:
+            raise Mismatch(self.called, self.error, expected, self.error_tip)
+        raise Mismatch(self.called, self._labelled(self.result), expected, tip)
 
     def _labelled(self, value: Any) -> str:
         return f"{self.label}: {describe(value)}" if self.label else describe(value)
