@@ -3,12 +3,19 @@ import os
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 from types import SimpleNamespace
 
+import hypothesis
 import pytest
 
 from toolcourse.course import catalog
 
+# Every run tries the same examples, and a busy machine fails none.
+hypothesis.settings.register_profile("repeatable", derandomize=True, database=None, deadline=None)
+hypothesis.settings.load_profile("repeatable")
+
+GOLDEN = Path(__file__).with_name("golden")
 OWN_SOLUTION = '''"""Greet a traveller.
 
 1. `greet` returns "Hello, " and the name.
@@ -48,6 +55,19 @@ def _write(folder, files):
 @pytest.fixture(scope="session")
 def make():
     return SimpleNamespace(zip=_zip, folder=_write)
+
+
+@pytest.fixture(scope="session")
+def golden():
+    """`golden(name, text)` holds a promised format to tests/golden/NAME. `UPDATE_GOLDEN=1` rewrites it."""
+
+    def compare(name, text):
+        text = text.replace("\r\n", "\n")  # Git may change the line endings of a checkout
+        if os.environ.get("UPDATE_GOLDEN"):
+            _write(GOLDEN, {name: text})
+        assert text == (GOLDEN / name).read_text(encoding="utf-8")
+
+    return compare
 
 
 @pytest.fixture

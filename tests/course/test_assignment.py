@@ -30,6 +30,11 @@ def test_only_cannot_widen_an_assignment(homework):
         ("private/test_frist_tool.py", "", "belongs to no exercise"),
         ("tests/exercises/01_tool_concepts/test_first_tool.py", "", "belongs to no exercise"),
         ("tests/exercises/20_ours/02_first_tool.toml", "", "is taken"),
+        (
+            "tests/exercises/20_ours/01_greet.toml",
+            'steps = "greets"',
+            "01_greet.toml: 'steps' must be a list",
+        ),
         ("solutions/20_ours/01_greet.py", "def greet(name): ...", "must mark its answer"),
     ],
 )

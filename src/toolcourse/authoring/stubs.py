@@ -35,7 +35,9 @@ def test_greets_by_name(answer):
 """
 ABOUT = """lesson = "{lesson}"
 steps = ["greets by name"]
-hints = ["A nudge.", "Nearly the answer."]
+
+[hints]
+1 = ["A nudge.", "Nearly the answer."]
 """
 WRONG_ANSWERS = """[[answer]]
 why = "hard-codes the example"

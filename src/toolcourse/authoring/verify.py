@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from toolcourse.course.catalog import Exercise, read_toml
+from toolcourse.course.settings import ANY_STEP
 from toolcourse.errors import CourseError
 from toolcourse.grading import feedback
 from toolcourse.grading.runner import Runner
@@ -42,8 +43,12 @@ def problems(exercise: Exercise, runner: Runner) -> Iterator[str]:
     numbers = list(range(1, exercise.points + 1))
     if [int(n) for n in re.findall(r"^(\d+)\. ", exercise.task, flags=re.MULTILINE)] != numbers:
         yield f"the task's numbered steps are not the {exercise.points} in {exercise.about}"
-    if len(exercise.hints) < 2:
-        yield "it needs at least two hints"
+    hints = exercise.settings.hints
+    for step in [ANY_STEP] if ANY_STEP in hints else numbers:
+        if len(hints.get(step, ())) < 2:
+            yield (
+                "it needs at least two hints" if step == ANY_STEP else f"step {step} needs at least two hints"
+            )
     if not exercise.lesson:
         yield f"{exercise.about} names no lesson of its chapter"
     answers = known_answers(exercise)

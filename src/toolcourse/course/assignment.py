@@ -109,6 +109,7 @@ def _check_layout(folder: Path, own: list[Exercise], course: list[Exercise]) -> 
     for exercise in own:
         if ids.count(exercise.id) > 1 or exercise.id in ("student", "total", "notes"):
             raise CourseError(f"{folder / exercise.about}: the id '{exercise.id}' is taken. Choose another.")
+        _ = exercise.settings  # a bad file is refused now, before anything is handed out or graded
         if (folder / exercise.solution).is_file() and exercise.stub_source == exercise.answer_source:
             raise CourseError(f"{folder / exercise.solution} must mark its answer with '# --- answer'.")
     used = {folder / exercise.checks for exercise in own} | {folder / PRIVATE / f"test_{n}.py" for n in ids}

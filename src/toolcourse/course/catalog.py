@@ -21,6 +21,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
 from toolcourse.course.markers import answer_of, stub_of
+from toolcourse.course.settings import Settings
 from toolcourse.errors import CourseError
 from toolcourse.files import PACKAGE
 
@@ -92,16 +93,13 @@ class Exercise:
         return self.about.with_suffix(".wrong.toml")
 
     @cached_property
-    def _about(self) -> dict[str, Any]:
-        about = read_toml(self.root / self.about)
-        if not about.get("steps"):
-            raise CourseError(f"{self.root / self.about} must list the exercise's steps.")
-        return about
+    def settings(self) -> Settings:
+        return Settings.parse(read_toml(self.root / self.about), self.root / self.about)
 
     @property
     def steps(self) -> list[str]:
         """A short name for each numbered step of the task."""
-        return list(self._about["steps"])
+        return list(self.settings.steps)
 
     @property
     def points(self) -> int:
@@ -109,18 +107,17 @@ class Exercise:
 
     @property
     def hints(self) -> list[str]:
-        hints = self._about.get("hints", [])
-        return [hint.strip() for hint in (sum(hints.values(), []) if isinstance(hints, dict) else hints)]
+        return [hint for hints in self.settings.hints.values() for hint in hints]
 
     @property
     def local_only(self) -> str | None:
         """Why the exercise cannot run in a browser, if it cannot."""
-        return self._about.get("local_only")
+        return self.settings.local_only
 
     @cached_property
     def lesson(self) -> Lesson | None:
         """The lesson that this exercise practises, where the material includes it."""
-        path = PurePosixPath("chapters", self.folder, f"{self._about.get('lesson')}.ipynb")
+        path = PurePosixPath("chapters", self.folder, f"{self.settings.lesson}.ipynb")
         return Lesson(self.root, path) if (self.root / path).is_file() else None
 
     @cached_property
