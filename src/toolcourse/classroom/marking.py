@@ -19,8 +19,8 @@ from toolcourse.grading.results import ExerciseResult, Failure
 MOST_VERSIONS = 5
 QUEUED = 100  # answers for each worker: enough to keep all busy past a slow one, whatever the class's size
 # Failures that say nothing of what the student understood, so the instructor is told.
-NOT_RUN = {"SyntaxError", "IndentationError", "TabError", "ModuleNotFoundError", "PermissionError"}
-STOPPED = {"limit", "exit", "InputRequested"}
+NOT_RUN = {"unreadable", "uninstalled", "blocked"}
+STOPPED = {"limit", "exit", "input"}
 
 State = Literal["graded", "untouched", "missing", "ungraded"]
 Runs = dict[Exercise, list[Future[ExerciseResult]]]

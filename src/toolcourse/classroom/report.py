@@ -37,7 +37,7 @@ class Report:
                     self._failed[result.id, step.number, step.name] += 1
                     # One exception that breaks every step is one error, whatever each check expected.
                     gist = failure.advice or failure.expected if failure.kind == "mismatch" else ""
-                    failures.setdefault((result.id, failure.kind, gist), failure)
+                    failures.setdefault((result.id, failure.error or failure.kind, gist), failure)
             self._errors.update(failures.keys())
             for key, failure in failures.items():
                 self._examples.setdefault(key, failure)

@@ -9,7 +9,8 @@ from typing import Any
 
 import pytest
 
-from toolcourse.grading.explain import MissingName, explain
+from toolcourse.grading.diagnosis import MissingName
+from toolcourse.grading.explain import explain
 
 
 class Answer:

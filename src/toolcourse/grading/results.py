@@ -3,9 +3,23 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from toolcourse.course.catalog import Exercise
+
+Kind = Literal[
+    "mismatch",  # the code ran, and did something other than what was expected
+    "error",  # it raised an exception that has no kind of its own below
+    "unwritten",  # it is still the stub's NotImplementedError
+    "missing",  # there is no file, or it lacks a name that the task gives
+    "unreadable",  # the file is not Python
+    "uninstalled",  # it imports a module that is not there
+    "blocked",  # it reached outside its confinement
+    "input",  # it waited for someone to type
+    "limit",  # it was stopped
+    "exit",  # it quit, or crashed Python
+    "unchecked",  # the check cannot run here, so nothing is known about the code
+]
 
 
 @dataclass(frozen=True)
@@ -17,7 +31,10 @@ class Failure:
     expected: str = ""
     advice: str = ""
     printed: str = ""
-    kind: str = "mismatch"  # else an exception's name, "limit", "exit" or "missing": what reports count
+    kind: Kind = "mismatch"
+    error: str = ""  # the name of the exception, if there was one
+    line: int = 0  # the student's own, if the exception passed through one
+    mistake: str = ""  # the title of the error index's entry, if one fits
 
     @property
     def message(self) -> str:
@@ -119,14 +136,12 @@ def dump_checks(checks: Iterable[CheckResult]) -> list[dict[str, Any]]:
 
 
 def load_checks(data: Iterable[dict[str, Any]]) -> list[CheckResult]:
-    """The reverse of `dump_checks`. An answer's process wrote the data, so its text is made safe to show."""
+    """The reverse of `dump_checks`."""
     return [
         CheckResult(
             each["name"],
             each["step"],
-            Failure(**{key: printable(text) for key, text in each["failure"].items()})
-            if each["failure"]
-            else None,
+            Failure(**each["failure"]) if each["failure"] else None,
         )
         for each in data
     ]

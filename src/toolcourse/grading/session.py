@@ -17,7 +17,8 @@ from typing import TypeVar
 import pytest
 
 from toolcourse.errors import CourseError
-from toolcourse.grading.explain import explain, tidy
+from toolcourse.grading.diagnosis import tidy
+from toolcourse.grading.explain import explain
 from toolcourse.grading.plugin import CheckPlugin
 from toolcourse.grading.results import CheckResult
 from toolcourse.grading.streams import NoInput, Output

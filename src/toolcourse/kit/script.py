@@ -22,8 +22,9 @@ class ScriptError(Exception):
     """The conversation has gone somewhere that the script does not cover."""
 
     def __init__(self, problem: str) -> None:
+        self.problem = f"The script does not fit this conversation: {problem}"
         super().__init__(
-            f"The script does not fit this conversation: {problem}\n"
+            f"{self.problem}\n"
             "A scripted model cannot improvise. Edit the script, or set COURSE_MODEL in .env to use a live "
             'model (see "Using a live model" on the site).'
         )

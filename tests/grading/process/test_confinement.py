@@ -39,7 +39,7 @@ def assert_blocked(runners, grade):
     def check(probe):
         confined, free = runners
         refused = grade(confined, probe)
-        assert refused.score == 0 and refused.checks[0].failure.kind in ("PermissionError", "OSError")
+        assert refused.score == 0 and refused.checks[0].failure.error in ("PermissionError", "OSError")
         allowed = grade(free, probe)
         assert allowed.passed, feedback.as_text(allowed)
 
@@ -89,7 +89,7 @@ def test_cannot_change_a_files_mode_or_times(runners, grade, private):
 def test_cannot_read_a_folder_on_the_instructors_python_path(grade, private, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(private.parent))
     with Runner(confine=True) as runner:
-        assert grade(runner, f"open({str(private)!r})").checks[0].failure.kind == "PermissionError"
+        assert grade(runner, f"open({str(private)!r})").checks[0].failure.error == "PermissionError"
 
 
 @pytest.mark.parametrize("family", ["AF_INET", "AF_UNIX"])
