@@ -8,7 +8,7 @@ The table is `orders(id, passenger, train, date, status)`.
 2. Add a field `can_cancel`, False by default. When it is true there is also `cancel_order(order_id)`, which
    sets that order's status to "cancelled" and confirms with its id.
 3. For an order that is someone else's or does not exist, `cancel_order` changes nothing, and the model gets
-   an error result with the id in it.
+   an error result with the id in it. The model writes the id, so it may be any text, even SQL.
 
     [my_orders] = OrdersToolkit(path=path, passenger="Li Wei").get_tools()
     my_orders.invoke({})  ->  {"E1001": "paid"}

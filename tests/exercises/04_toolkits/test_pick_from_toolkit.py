@@ -15,49 +15,52 @@ def pick(answer, kits, names):
     return attempt(called, lambda: answer.pick([Kit(names=each) for each in kits], list(names)))
 
 
-def expect_tools(outcome, names, tip):
+def expect_tools(outcome, names, tip=""):
     outcome.part("tools", lambda tools: [each.name for each in tools]).equals(names, tip=tip)
 
 
 @step(1)
 def test_picks_in_the_order_asked(answer):
-    kits = [["fare", "book", "book_group"], ["weather", "news"]]
-    for names in [["news", "fare", "weather"], ["book_group"], []]:
-        expect_tools(
-            pick(answer, kits, names), names, "Index every toolkit's tools, then go through `names`."
-        )
+    kits = [["fare", "book", "book_group"], [], ["weather", "news", "News"]]
+    for names in [["news", "fare", "weather", "book"], ["book_group"], ["News", "news"], []]:
+        expect_tools(pick(answer, kits, names), names, "Each name, spelt exactly, gives one tool.")
 
 
 @step(1)
 def test_gives_a_repeated_name_once(answer):
-    outcome = pick(answer, [["fare", "book"]], ["book", "fare", "book"])
-    expect_tools(outcome, ["book", "fare"], "A provider can reject a request that has the same tool twice.")
+    outcome = pick(answer, [["fare", "book", "news"]], ["news", "fare", "news", "book", "fare"])
+    expect_tools(outcome, ["news", "fare", "book"], "A name counts where it first appears, and only there.")
 
 
 @step(2)
 def test_names_all_that_is_missing(answer):
-    outcome = pick(answer, [["fare", "book"], ["weather"]], ["fair", "book", "wether"])
-    outcome.raises(ValueError, tip="A name that matches nothing must not pass in silence.").contains(
-        "fair",
-        "wether",
-        "fare",
-        "book",
-        "weather",
-        tip="Give every missing name, and every name that exists.",
-    )
+    kits = [["fare", "book"], ["weather"], ["news"]]
+    tip = "A name that matches nothing must not pass in silence."
+    pick(answer, kits, ["fair", "book", "wether"]).raises(ValueError, tip).contains(
+        "fair", "wether", tip="Give every missing name."
+    ).contains("fare", "book", "weather", "news", tip="Give every name that exists, in any toolkit.")
+
+
+@step(2)
+def test_nearly_a_name_is_missing_too(answer):
+    for kits, name in [([["fare", "book"]], "Book"), ([["book_group"]], "book"), ([], "fare")]:
+        pick(answer, kits, [name]).raises(ValueError, f"No tool is named exactly {name!r}.").contains(name)
 
 
 @step(3)
 def test_refuses_a_clash(answer):
-    for kits in [[["search", "fare"], ["news"], ["search"]], [["search", "fare", "search"]]]:
-        pick(answer, kits, ["fare", "search"]).raises(
-            ValueError, tip="A dict keeps the last tool of a name. Look before you add one."
-        ).contains("search", tip="Say which name clashes.")
+    for kits, names in [
+        ([["search", "fare"], ["news"], ["search"]], ["fare", "search", "news"]),
+        ([["search", "fare", "search"]], ["search", "fare"]),
+        ([["fare", "news"], ["news", "search"], ["search"]], ["fare", "search"]),
+    ]:
+        pick(answer, kits, names).raises(ValueError, tip="Two tools are named `search`.").contains(
+            "search", tip="Say which of the wanted names clashes."
+        )
 
 
 @step(3)
 def test_ignores_a_clash_that_does_not_matter(answer):
-    outcome = pick(answer, [["search", "fare"], ["search", "news"]], ["fare", "news"])
-    expect_tools(
-        outcome, ["fare", "news"], "Nobody asked for `search`, so it does not matter which is meant."
-    )
+    outcome = pick(answer, [["search", "fare"], ["search", "search_news"]], ["fare", "search_news"])
+    tip = "Each wanted name has one tool here. Nobody asked for `search`, so its clash does not matter."
+    expect_tools(outcome.if_raised(ValueError, tip), ["fare", "search_news"])
