@@ -39,7 +39,7 @@ class Gradebook:
         if self._maximum and not NUMBER.fullmatch(self._maximum):
             raise CourseError(f"{path}: the column's maximum must be a plain number, not '{self._maximum}'.")
 
-    def fill(self, rows: Sequence[Row], points: int) -> Iterator[str]:
+    def fill(self, rows: Sequence[Row], points: float) -> Iterator[str]:
         """Enter the totals, and yield whatever the instructor should know before uploading."""
         maximum = float(self._maximum.replace(",", ".") or 0) or points
         if maximum != points:

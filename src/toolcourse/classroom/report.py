@@ -55,7 +55,7 @@ class Report:
             totals=totals,
             median=statistics.median(totals or [0]),
             mean=statistics.fmean(totals or [0]),
-            bars=_bars(totals, self._assignment.points),
+            bars=_bars(totals, math.ceil(self._assignment.points)),
             steps=steps[:MOST_LISTED],
             errors=[(key[0], n, self._examples[key]) for key, n in self._errors.most_common(MOST_LISTED)],
         )

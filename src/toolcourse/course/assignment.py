@@ -1,27 +1,31 @@
 """What an instructor sets: some of the course's exercises, their own, and checks that students never see.
 
-assignment.toml          `title`, `exercises` (chapter numbers and ids) and `show_private`
+assignment.toml          `title`, `exercises` (chapter numbers and ids), `weights`, `due` and `show_private`
 private/test_name.py     further checks for the exercise `name`
 solutions/, tests/exercises/, chapters/     the instructor's own exercises, laid out as in the course
 """
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any, Self
 
-from toolcourse.course import catalog
+from toolcourse.course import catalog, markers
 from toolcourse.course.catalog import Exercise, without_solutions
 from toolcourse.errors import CourseError
 from toolcourse.files import files_in
 
 SETTINGS = "assignment.toml"
 PRIVATE = "private"
-KINDS: dict[str, tuple[type, str]] = {
-    "title": (str, "text in quotes"),
-    "exercises": (list, 'a list, such as [1, 2, "unknown_station"]'),
-    "show_private": (bool, "true or false"),
+HEAVIEST = 1000
+KINDS: dict[str, tuple[tuple[type, ...], str]] = {
+    "title": ((str,), "text in quotes"),
+    "exercises": ((list,), 'a list, such as [1, 2, "unknown_station"]'),
+    "weights": ((dict,), "a table, such as { seat_map = 3 }"),
+    "due": ((datetime, date), "a date and time without quotes, such as 2027-03-01 23:59:00"),
+    "show_private": ((bool,), "true or false"),
 }
 
 
@@ -32,6 +36,8 @@ class Assignment:
     folder: Path | None = None
     title: str = "LangChain tools"
     show_private: bool = False  # whether a student is told how a private check failed
+    weights: dict[str, float] = field(default_factory=dict)  # the points for each step, by exercise id
+    due: datetime | None = None  # by the clock that the LMS's download uses
 
     @classmethod
     def load(cls, path: Path | None = None, only: Iterable[str] = ()) -> Self:
@@ -40,6 +46,8 @@ class Assignment:
         assignment = cls._read(path, course) if path else cls(course, course)
         if names := [name for text in only for name in text.replace(",", " ").split()]:
             assignment = replace(assignment, exercises=assignment.select(names))
+        if not assignment.points:
+            raise CourseError(f"{path}: every assigned exercise has the weight 0, so nothing can be earned.")
         return assignment
 
     def select(self, names: Iterable[str]) -> list[Exercise]:
@@ -51,8 +59,15 @@ class Assignment:
         return catalog.select(names, self.exercises)
 
     @property
-    def points(self) -> int:
-        return sum(exercise.points for exercise in self.exercises)
+    def points(self) -> float:
+        return rounded(sum(map(self.maximum, self.exercises)))
+
+    def maximum(self, exercise: Exercise) -> float:
+        return self.worth(exercise, exercise.points)
+
+    def worth(self, exercise: Exercise, steps: int) -> float:
+        """The points for passing this many of an exercise's steps."""
+        return rounded(steps * self.weights.get(exercise.id, 1))
 
     def private_checks(self, exercise: Exercise) -> list[Path]:
         return list(self.folder.glob(f"{PRIVATE}/{exercise.checks.name}")) if self.folder else []
@@ -73,6 +88,8 @@ class Assignment:
         text = "".join(
             f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in settings.items()
         )
+        weighted = [each.id for each in self.exercises if each.id in self.weights]
+        text += "".join(f'weights."{name}" = {self.weights[name]}\n' for name in weighted)
         return {SETTINGS: text.encode(), **self.lessons(), **without_solutions(own)}
 
     @classmethod
@@ -87,7 +104,40 @@ class Assignment:
             raise CourseError(f"{file}: {error}") from None
         if not named + own:
             raise CourseError(f"{file} assigns no exercise.")
-        return cls([each for each in course if each in named] + own, course + own, folder, **settings)
+        assigned = [each for each in course if each in named] + own
+        weights = _weights(file, settings.pop("weights", {}), assigned)
+        due = _deadline(settings.pop("due", None))
+        return cls(assigned, course + own, folder, weights=weights, due=due, **settings)
+
+
+def rounded(points: float) -> float:
+    """To two decimals. A whole number becomes an int, so that it prints as one."""
+    points = round(points, 2)
+    return int(points) if points == int(points) else points
+
+
+def _weights(file: Path, given: dict[str, Any], assigned: list[Exercise]) -> dict[str, float]:
+    """A key may name a chapter. An exercise's own weight then beats its chapter's."""
+    named = []
+    for name, weight in given.items():
+        if type(weight) not in (int, float) or not 0 <= weight <= HEAVIEST:
+            raise CourseError(
+                f"{file}: the weight of '{name}' must be a number from 0 to {HEAVIEST}. "
+                "Other settings go above [weights]."
+            )
+        try:
+            named.append((catalog.select([name], assigned), weight))
+        except CourseError:
+            raise CourseError(f"{file}: '{name}' has a weight, but is not part of this assignment.") from None
+    named.sort(key=lambda pair: -len(pair[0]))
+    return {exercise.id: weight for exercises, weight in named for exercise in exercises}
+
+
+def _deadline(due: date | None) -> datetime | None:
+    """A day alone means its end. Downloads give no time zone, so none is kept."""
+    if isinstance(due, datetime):
+        return due.replace(tzinfo=None)
+    return datetime.combine(due, time.max) if due else None
 
 
 def _settings(file: Path) -> dict[str, Any]:
@@ -97,8 +147,8 @@ def _settings(file: Path) -> dict[str, Any]:
     for key, value in settings.items():
         if key not in KINDS:
             raise CourseError(f"{file}: '{key}' is not a setting. They are {', '.join(KINDS)}.")
-        kind, description = KINDS[key]
-        if type(value) is not kind or (isinstance(value, list) and set(map(type, value)) - {int, str}):
+        kinds, description = KINDS[key]
+        if type(value) not in kinds or (isinstance(value, list) and set(map(type, value)) - {int, str}):
             raise CourseError(f"{file}: '{key}' must be {description}.")
     return settings
 
@@ -110,8 +160,8 @@ def _check_layout(folder: Path, own: list[Exercise], course: list[Exercise]) -> 
         if ids.count(exercise.id) > 1 or exercise.id in ("student", "total", "notes"):
             raise CourseError(f"{folder / exercise.about}: the id '{exercise.id}' is taken. Choose another.")
         _ = exercise.settings  # a bad file is refused now, before anything is handed out or graded
-        if (folder / exercise.solution).is_file() and exercise.stub_source == exercise.answer_source:
-            raise CourseError(f"{folder / exercise.solution} must mark its answer with '# --- answer'.")
+        if (folder / exercise.solution).is_file():
+            _check_solution(folder / exercise.solution, exercise)
     used = {folder / exercise.checks for exercise in own} | {folder / PRIVATE / f"test_{n}.py" for n in ids}
     patterns = ["test_*.py", "tests/**/test_*.py", f"{PRIVATE}*/**/*.py"]
     if stray := sorted({path for pattern in patterns for path in folder.glob(pattern)} - used):
@@ -119,3 +169,9 @@ def _check_layout(folder: Path, own: list[Exercise], course: list[Exercise]) -> 
             f"{stray[0]} belongs to no exercise. A private check is {PRIVATE}/test_ID.py, "
             "and an exercise of your own needs NN_ID.toml beside its checks."
         )
+
+
+def _check_solution(path: Path, exercise: Exercise) -> None:
+    markers.check(exercise.marked_source, str(path))
+    if exercise.stub_source == exercise.answer_source:
+        raise CourseError(f"{path}:1: the stub is the same as the answer, so it would hand out the solution.")

@@ -133,6 +133,11 @@ class Exercise:
             raise CourseError(f"This copy of the course has no solution to {self.id}. Try `course hint`.")
         return answer_of(self._read(self.solution), str(self.solution))
 
+    @property
+    def marked_source(self) -> str:
+        """The solution file as it was written."""
+        return self._read(self.solution)
+
     @cached_property
     def task(self) -> str:
         return ast.get_docstring(ast.parse(self.stub_source)) or self.id

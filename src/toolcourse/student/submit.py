@@ -25,17 +25,21 @@ def submit(student: str, out: Path | None) -> Iterator[str]:
     packed = submission.pack(student, answers)
     _refuse_secrets(workspace, answers)
     out = _destination(out or workspace.root, student)
-    score, width = 0, max(len(exercise.id) for exercise in workspace.exercises)
+    assignment = workspace.assignment
+    score, width = 0.0, max(len(exercise.id) for exercise in assignment.exercises)
     with Runner() as runner:
-        for exercise in workspace.exercises:
+        for exercise in assignment.exercises:
             earned = runner.grade(exercise, answers[exercise]).score if exercise in answers else 0
             remark = "" if exercise in answers else f"  {exercise.stub} is missing"
             mark = "✓" if earned == exercise.points else "✗"
-            yield f"{mark} {exercise.id:{width}}  {earned}/{exercise.points}{remark}"
-            score += earned
+            points = assignment.worth(exercise, earned)
+            yield f"{mark} {exercise.id:{width}}  {points}/{assignment.maximum(exercise)}{remark}"
+            score += points
     write_atomically(out, packed)
-    yield f"\nTotal {score}/{workspace.assignment.points}"
-    if workspace.assignment.folder:
+    yield f"\nTotal {score:g}/{assignment.points}"
+    if len(workspace.homeworks) > 1:
+        yield "That is for the latest homework. Your answers to the earlier ones are packed too."
+    if assignment.folder:
         yield "That is by the checks you have. Your instructor may add more for the same steps."
     yield f"Hand in {out}."
 
@@ -43,13 +47,16 @@ def submit(student: str, out: Path | None) -> Iterator[str]:
 def job_summary() -> Iterator[str]:
     """The score of every exercise in GitHub's Markdown, and feedback on those begun but not finished."""
     workspace = Workspace.find()
+    assignment = workspace.assignment
     with Runner() as runner:
-        results = [runner.grade_file(exercise, workspace.file(exercise)) for exercise in workspace.exercises]
-    yield f"## Score {sum(result.score for result in results)}/{workspace.assignment.points}\n"
+        results = {each: runner.grade_file(each, workspace.file(each)) for each in assignment.exercises}
+    points = {exercise: assignment.worth(exercise, result.score) for exercise, result in results.items()}
+    yield f"## Score {sum(points.values()):g}/{assignment.points}\n"
     yield "| | Exercise | Score |\n|---|---|---|"
-    for result in results:
-        yield f"| {'✓' if result.passed else '✗'} | `{result.id}` | {result.score}/{result.max_score} |"
-    for exercise, result in zip(workspace.exercises, results, strict=True):
+    for exercise, result in results.items():
+        score = f"{points[exercise]}/{assignment.maximum(exercise)}"
+        yield f"| {'✓' if result.passed else '✗'} | `{result.id}` | {score} |"
+    for exercise, result in results.items():
         file = workspace.file(exercise)
         if not result.passed and not (file.is_file() and submission.is_stub(exercise, file.read_bytes())):
             yield ""  # an indented block is code, whatever the student's text has in it
