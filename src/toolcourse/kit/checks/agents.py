@@ -8,6 +8,8 @@ from langchain.agents import create_agent
 from langchain.tools import ToolRuntime
 from langchain_core.messages import BaseMessage, ToolMessage
 from langchain_core.tools import BaseTool
+from langgraph._internal._constants import CONFIG_KEY_RUNTIME
+from langgraph.runtime import Runtime
 
 from toolcourse.kit.checks.calls import name_of
 from toolcourse.kit.checks.outcome import Outcome, attempt
@@ -70,4 +72,7 @@ def with_runtime(tool: BaseTool, arguments: Mapping[str, Any], note: str, **fiel
     }
     runtime: ToolRuntime[Any, Any] = ToolRuntime(**(blank | fields))
     called = f"{format_call(tool.name, arguments)} {note}"
-    return attempt(called, lambda: tool.invoke({**arguments, "runtime": runtime}))
+    # `get_stream_writer`, `get_store` and `get_runtime` look in the config, as they do inside an agent.
+    ambient = Runtime(context=runtime.context, store=runtime.store, stream_writer=runtime.stream_writer)
+    config: Any = {"configurable": {CONFIG_KEY_RUNTIME: ambient}}
+    return attempt(called, lambda: tool.invoke({**arguments, "runtime": runtime}, config))
