@@ -21,7 +21,7 @@ from typing import NotRequired
 from langchain.agents import AgentState, create_agent
 from langchain.chat_models import BaseChatModel
 from langchain.messages import ToolMessage
-from langchain.tools import ToolRuntime, tool
+from langchain.tools import ToolException, ToolRuntime, tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
@@ -41,6 +41,9 @@ def choose_train(train: str, runtime: ToolRuntime) -> Command | str:
     """Choose the train to book, by its number."""
     runtime.state["train"] = train
     return f"Chose {train}."
+
+
+choose_train.handle_tool_error = True
 
 
 def build_agent(model: BaseChatModel) -> CompiledStateGraph:

@@ -6,9 +6,9 @@ Regulars want to say "book my commute" in any conversation. Keep their journeys 
    for each, sorted by label, or "No saved journeys." A traveller sees only their own. Assume that nobody
    saves more than 50; you need not enforce that.
 2. `forget_journey` removes one and returns "Forgot commute.", or "No journey called commute." if this
-   traveller has none with that label.
+   traveller has none with exactly that label.
 3. Some travellers sign in with an e-mail address as their id. Make the tools work for them too, and never
-   let two different ids share journeys.
+   let two different ids share journeys. With the same store, each finds theirs after the program restarts.
 
     save_journey(label="commute", origin="Suzhou", destination="Shanghai")
     list_journeys()  ->  "commute: Suzhou to Shanghai"
@@ -16,7 +16,7 @@ Regulars want to say "book my commute" in any conversation. Keep their journeys 
 
 from dataclasses import dataclass
 
-from langchain.tools import ToolRuntime, tool
+from langchain.tools import ToolException, ToolRuntime, tool
 
 
 @dataclass(frozen=True)
@@ -45,3 +45,6 @@ def list_journeys(runtime: ToolRuntime[Traveller]) -> str:
 def forget_journey(label: str, runtime: ToolRuntime[Traveller]) -> str:
     """Forget one of the traveller's saved journeys."""
     raise NotImplementedError
+
+
+forget_journey.handle_tool_error = True

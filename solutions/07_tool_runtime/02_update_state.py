@@ -21,7 +21,7 @@ from typing import NotRequired
 from langchain.agents import AgentState, create_agent
 from langchain.chat_models import BaseChatModel
 from langchain.messages import ToolMessage
-from langchain.tools import ToolRuntime, tool
+from langchain.tools import ToolException, ToolRuntime, tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Command
@@ -41,9 +41,9 @@ def choose_train(train: str, runtime: ToolRuntime) -> Command | str:
     """Choose the train to book, by its number."""
     # --- answer
     if train not in TRAINS:
-        return f"No train {train}."
+        raise ToolException(f"No train {train}.")
     if not TRAINS[train]["seats"]:
-        return f"{train} is sold out."
+        raise ToolException(f"{train} is sold out.")
     reply = ToolMessage(rail.describe(TRAINS[train]), tool_call_id=runtime.tool_call_id)
     update = {"train": train, "messages": [reply]}
     if train != runtime.state.get("train"):
@@ -53,6 +53,9 @@ def choose_train(train: str, runtime: ToolRuntime) -> Command | str:
     # runtime.state["train"] = train
     # return f"Chose {train}."
     # --- end
+
+
+choose_train.handle_tool_error = True
 
 
 def build_agent(model: BaseChatModel) -> CompiledStateGraph:

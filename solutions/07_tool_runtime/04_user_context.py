@@ -8,15 +8,16 @@ calls its first chat "chat-1", so strangers end up on one thread.
    share one.
 2. For somebody else's order, give exactly the reply that a missing order gets, so that nobody can find out
    which numbers exist.
-3. Make `ask` run the agent as `traveller`. Each traveller's chat continues from turn to turn, and shares no
-   history with their other chats or with anyone else's, even a namesake's. Ids hold only letters and digits.
+3. Make `ask` run the agent as `traveller`. Each traveller's chat continues from turn to turn, even after the
+   program restarts, and shares no history with their other chats or with anyone else's, even a namesake's.
+   Ids hold only letters and digits, and u1 and U1 are different people.
 
     ask(agent, Traveller("u1", "Li Wei"), "chat-1", "Is E1002 paid?")  ->  "You have no order E1002."
 """
 
 from dataclasses import dataclass
 
-from langchain.tools import ToolRuntime, tool
+from langchain.tools import ToolException, ToolRuntime, tool
 from langgraph.graph.state import CompiledStateGraph
 
 from toolcourse.kit import rail
@@ -35,8 +36,11 @@ class Traveller:
 def order_status(order_id: str, runtime: ToolRuntime[Traveller]) -> str:
     """Give the status of one of the traveller's orders."""
     if OWNERS.get(order_id) != runtime.context.id:
-        return f"You have no order {order_id}."
+        raise ToolException(f"You have no order {order_id}.")
     return f"{order_id} is {rail.ORDERS[order_id]['status']}."
+
+
+order_status.handle_tool_error = True
 
 
 # --- stub

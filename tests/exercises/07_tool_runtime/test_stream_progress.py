@@ -1,23 +1,38 @@
 from langchain.agents import create_agent
-from langchain.tools import ToolRuntime, tool
+from langchain_core.tools import StructuredTool
+from langgraph.config import get_stream_writer
 
 from toolcourse.kit import ScriptedModel, call, say, together
-from toolcourse.kit.checks import attempt, step, with_runtime
+from toolcourse.kit.checks import attempt, run, step, with_runtime
 
-FARES = {"G36": 674, "G87": 578, "G2": 662}
-EVENTS = [{"done": 1, "total": 2, "best": "G90"}, {"done": 2, "total": 2, "best": "D1911"}]
+FARES = {"G36": 674, "G87": 578, "G2": 662, "G1": 662}
+FIRST, LAST = {"done": 1, "total": 2, "best": "G90"}, {"done": 2, "total": 2, "best": "D1911"}
+LOOKING, FOUND, ADVICE = "Let me look.", "D1911, at 263 yuan", "坐 D1911。"
 
 
-def agent_that_writes(events):
-    @tool
-    def search(runtime: ToolRuntime) -> str:
-        """Write some events."""
+def agent_that_writes(events, **model_options):
+    def search():
         for event in events:
-            runtime.stream_writer(event)
-        return "D1911, at 263 yuan"
+            get_stream_writer()(event)
+        return FOUND
 
-    model = ScriptedModel([together(say("Let me look."), call("search")), say("坐 D1911。")])
-    return create_agent(model, [search]), model
+    no_arguments = {"type": "object", "properties": {}}
+    tool = StructuredTool(name="search", description="Search.", args_schema=no_arguments, func=search)
+    model = ScriptedModel([together(say(LOOKING), call("search")), say(ADVICE)], **model_options)
+    return create_agent(model, [tool]), model
+
+
+def watch_stream(agent):
+    """A list that gains each item of the agent's stream at the time that it is taken."""
+    taken, stream = [], agent.stream
+
+    def watched(*args, **options):
+        for item in stream(*args, **options):
+            taken.append(item)
+            yield item
+
+    agent.stream = watched
+    return taken
 
 
 @step(1)
@@ -28,11 +43,14 @@ def test_reports_after_each_request(answer):
         happened.append(f"request for {train}")
         return FARES[train]
 
-    cheapest = answer.make_cheapest(fare_of)
+    def write(event):
+        happened.append(event)
+
+    cheapest = run(answer.make_cheapest, fare_of).value
     search = with_runtime(
-        cheapest, {"trains": list(FARES)}, f"with fares {FARES}", stream_writer=happened.append
+        cheapest, {"trains": ["G36", "G87", "G2"]}, f"with fares {FARES}", stream_writer=write
     )
-    search.equals("G87, at 578 yuan", tip="Progress is for the screen. Keep it out of the result.")
+    search.equals("G87, at 578 yuan", tip="The result stays as it was.")
     search.part("requests and events", lambda _: happened).equals(
         [
             "request for G36",
@@ -42,38 +60,59 @@ def test_reports_after_each_request(answer):
             "request for G2",
             {"done": 3, "total": 3, "best": "G87"},
         ],
-        tip="Call `runtime.stream_writer` inside the loop, once the train's fare is known.",
+        tip="Each request is followed by a new dict on the stream, about all the fares known by then.",
     )
+
+    again = with_runtime(cheapest, {"trains": ["G2", "G1"]}, "on the same tool", stream_writer=write)
+    again = again.after(search)
+    again.equals("G2, at 662 yuan", tip="Each search starts afresh, and of two equal fares the first wins.")
+    again.part(
+        "its first event", lambda _: [each for each in happened[6:] if isinstance(each, dict)][0]
+    ).equals({"done": 1, "total": 2, "best": "G2"}, tip="Each search starts afresh.")
 
 
 @step(2)
 def test_yields_each_event_as_it_arrives(answer):
-    written = ["well done", EVENTS[0], {"weather": "rain"}, {"model": "CR400"}, EVENTS[1]]
-    agent, model = agent_that_writes(written)
-    lines = attempt(
-        f"follow(agent, ...) with a tool that writes {written}",
-        lambda: [(line, len(model.requests)) for line in answer.follow(agent, "Which?") if "best" in line],
+    written = ["well done", FIRST, {"model": "CR400"}, ["done"], 7, LAST, {"total": 9, "best": "K1"}, LAST]
+
+    def follow():
+        agent, model = agent_that_writes(written)
+        taken = watch_stream(agent)
+        return [(line, len(model.requests), repr(taken[-1:])) for line in answer.follow(agent, "Which?")]
+
+    def progress(shown):
+        """What the model and the tool said is step 3's concern."""
+        return [each for each in shown if each[0] and each[0] not in f"{LOOKING} {FOUND} {ADVICE}"]
+
+    shown = attempt(f"follow(agent, ...) with a tool that writes {written}", follow)
+    shown.part("progress lines", lambda got: [line for line, _, _ in progress(got)]).equals(
+        ["1/2 best so far G90", "2/2 best so far D1911", "2/2 best so far D1911"],
+        tip='The `custom` mode carries all of these, and three of them are dicts with "done".',
     )
-    lines.part("progress lines", lambda got: [line for line, _ in got]).equals(
-        ["1/2 best so far G90", "2/2 best so far D1911"],
-        tip="Stream in `custom` mode too. With a list of modes, each item is a (mode, data) pair.",
+    tip = "The first line was held back. Yield it inside the loop over the stream, as its event arrives."
+    shown.part("requests to the model before the first line", lambda got: progress(got)[0][1]).equals(1, tip)
+    shown.part("what `follow` had read by then", lambda got: how_far(progress(got)[0][2])).equals(
+        "nothing after the first event", tip
     )
-    lines.part("requests to the model before the first line", lambda got: got[0][1]).equals(
-        1, tip="The run was over before anything was shown. Yield inside the loop over the stream."
-    )
+
+
+def how_far(latest_item):
+    in_time = FIRST["best"] in latest_item or latest_item == "[]"  # empty if it streams by another method
+    return "nothing after the first event" if in_time else "later items of the stream"
 
 
 @step(3)
 def test_ends_with_the_answer_alone(answer):
-    agent, model = agent_that_writes([])
-    lines = attempt(
-        'follow(agent, ...) with a model that says "Let me look." as it calls a silent tool',
-        lambda: list(answer.follow(agent, "Which is cheaper?")),
+    def follow():
+        agent, model = agent_that_writes([], output_version="v1")  # replies in content blocks
+        lines = list(answer.follow(agent, "Which is cheaper?"))
+        return lines, [seen.question for seen in model.requests]
+
+    seen = attempt(f'follow(agent, ...) with a model that says "{LOOKING}" as it calls a silent tool', follow)
+    seen.part("lines", lambda got: got[0]).equals(
+        [ADVICE], tip="The final answer is the `text` of the model's reply that has no tool calls."
     )
-    lines.equals(["坐 D1911。"], tip="The final answer is the model's reply that has no tool calls.")
-    lines.part(
-        "questions that the model was sent", lambda _: [seen.question for seen in model.requests]
-    ).equals(
-        ["Which is cheaper?"] * 2,
-        tip="One run makes two requests here. A second would repeat every tool call.",
+    seen.part("requests to the model", lambda got: len(got[1])).equals(
+        2, tip="One run makes two requests here. A second would repeat every tool call."
     )
+    seen.part("the question that the model was sent", lambda got: got[1][0]).equals("Which is cheaper?")
