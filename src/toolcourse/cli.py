@@ -28,7 +28,7 @@ assignment_option = click.option(
 def course(context: click.Context) -> None:
     """A course on LangChain tools. With no command, it grades your current exercise on every save.
 
-    An ID is an exercise's id, its path, or a chapter number.
+    An ID is an exercise's id, its path, its number such as 1.2, or a chapter number.
     """
     if context.invoked_subcommand is None:
         from toolcourse.student import watch, workspace
@@ -68,7 +68,7 @@ def list_exercises(as_json: bool) -> None:
 @course.command()
 @one_name
 def hint(name: str) -> None:
-    """Show the next hint."""
+    """Show the next hint for the first step that fails."""
     from toolcourse.student import commands
 
     commands.hint(name)

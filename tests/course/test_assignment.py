@@ -18,6 +18,14 @@ def test_chapters_and_ids_and_the_instructors_own(homework, make):
     assert [each.id for each in narrowed.exercises] == ["first_tool", "read_schema", "greet"]
 
 
+@pytest.mark.parametrize("written", ["1.2", '"1.2"'])
+def test_a_number_with_a_point_is_one_exercise(homework, make, written):
+    make.folder(homework, {"assignment.toml": f"exercises = [{written}]\n[weights]\n{written} = 1.5"})
+    assert Assignment.load(homework).weights == {"read_schema": 1.5}
+    assert [each.id for each in Assignment.load(homework).exercises] == ["read_schema", "greet"]
+    assert [each.id for each in Assignment.load(only=["1.2,1.1"]).exercises] == ["first_tool", "read_schema"]
+
+
 def test_only_cannot_widen_an_assignment(homework):
     with pytest.raises(CourseError, match="not part of this assignment"):
         Assignment.load(homework, ["read_schema"])
@@ -29,7 +37,8 @@ def test_only_cannot_widen_an_assignment(homework):
         ("assignment.toml", "", "is empty"),
         ("assignment.toml", "chapters = [1]", "'chapters' is not a setting"),
         ("assignment.toml", 'exercises = "1"', "must be a list"),
-        ("assignment.toml", "exercises = [1.2]", "must be a list"),
+        ("assignment.toml", "exercises = [1.10]", "There is no exercise 1.10"),
+        ("assignment.toml", "exercises = [[1]]", "must be a list"),
         ("assignment.toml", 'show_private = "false"', "true or false"),
         ("assignment.toml", 'exercises = ["frist_tool"]', "Did you mean 'first_tool'"),
         ("assignment.toml", "exercises = [", "could not be read"),

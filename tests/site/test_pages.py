@@ -64,7 +64,7 @@ def test_every_exercise_has_its_steps_its_folded_hints_and_its_command(built):
         html = html_of(built, exercise.stub)
         steps = re.search('class="task">.*?<ol>(.*)</ol>.*?id="starter"', html, re.DOTALL)[1]
         assert steps.count("<li>") == exercise.points, exercise.id
-        assert html.count('<details class="hint-step">') == len(exercise.hints)
+        assert html.count('<details class="hint-step">') == sum(map(len, exercise.settings.hints.values()))
         assert f"course check {exercise.id}" in words(html)
         assert ('id="editor"' in html) == (not exercise.local_only)
 

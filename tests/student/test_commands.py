@@ -8,7 +8,6 @@ import pytest
 
 from toolcourse.course import catalog
 from toolcourse.errors import CourseError
-from toolcourse.student import check
 from toolcourse.student.workspace import Workspace
 
 
@@ -48,24 +47,6 @@ def test_misuse_exits_with_2_and_a_message(course, tmp_path):
         assert result.returncode == 2 and message in result.stderr and "Traceback" not in result.stderr
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "First-Tool",
-        "01_first_tool.py",
-        r".\exercises\01_tool_concepts\01_first_tool.py",
-        "x/test_first_tool.py",
-    ],
-)
-def test_a_path_works_as_an_id(name, first_tool):
-    assert catalog.select([name], catalog.exercises()) == [first_tool]
-
-
-@pytest.mark.parametrize("name", ["1", "01", "exercises/01_tool_concepts/"])
-def test_a_chapter_stands_for_its_exercises(name):
-    assert [each.chapter for each in catalog.select([name, "first_tool"], catalog.exercises())] == [1] * 5
-
-
 def test_the_work_folder_is_found_from_anywhere_inside(folder, tmp_path):
     for inner in ("chapters/01_tool_concepts", "tests/exercises", "tests", "exercises"):
         assert Workspace.find(folder / inner).root == folder.resolve()
@@ -73,17 +54,19 @@ def test_the_work_folder_is_found_from_anywhere_inside(folder, tmp_path):
         Workspace.find(tmp_path)
 
 
-def test_hints_come_one_at_a_time_even_after_progress_is_damaged(course, folder):
-    assert "Hint 2" not in course("hint", "first_tool").stdout
-    assert "Hint 2 of 3" in course("hint", "first_tool").stdout
-    (folder / ".course/progress/first_tool.json").write_text("{half")
-    assert "Hint 1 of 3" in course("hint", "first_tool").stdout
-
-
 def test_solution_prints_the_answer_and_changes_nothing(course, folder, first_tool):
     assert course("solution", "first_tool").stdout == first_tool.answer_source
     assert "# ---" not in first_tool.answer_source
     assert (folder / first_tool.stub).read_text(encoding="utf-8") == first_tool.stub_source
+
+
+def test_resetting_by_number_touches_that_exercise_alone(course, folder):
+    first, second = catalog.exercises()[:2]
+    for exercise in (first, second):
+        (folder / exercise.stub).write_text("mine")
+    assert course("reset", "1.2").returncode == 0
+    assert (folder / first.stub).read_text() == "mine"
+    assert (folder / second.stub).read_text(encoding="utf-8") == second.stub_source
 
 
 def test_every_reset_keeps_its_own_copy(course, folder, first_tool):
@@ -100,15 +83,6 @@ def test_quick_commands_import_no_langchain(course, arguments):
     result = course(*arguments, PYTHONPROFILEIMPORTTIME="1")
     assert result.returncode == 0 and "toolcourse.cli" in result.stderr
     assert "langchain" not in result.stderr and "pydantic" not in result.stderr
-
-
-def test_a_notebook_cell_shows_the_verdict(folder, first_tool, solve, monkeypatch):
-    monkeypatch.chdir(folder / "chapters")
-    (folder / first_tool.stub).unlink()
-    assert "`course reset first_tool` brings the stub back" in repr(check("first_tool"))
-    solve()
-    verdict = check("first_tool")
-    assert verdict.passed and "first_tool  3/3" in verdict._repr_html_()
 
 
 def test_plain_pytest_grades_the_work_only_when_asked(folder, first_tool, solve):

@@ -19,7 +19,7 @@ def test_a_session_in_a_real_terminal(folder, first_tool):
         answer.write_text(first_tool.answer_source.replace(" * passengers", ""), encoding="utf-8")
         terminal.expect_exact("'2 x G87: 1156 yuan'")
         terminal.send("h")
-        terminal.expect_exact("Hint 1 of 3")
+        terminal.expect_exact("Hint 1 of ")
         (draft := answer.with_suffix(".swp")).write_text(first_tool.answer_source, encoding="utf-8")
         draft.replace(answer)  # as many editors save
         terminal.expect_exact("Passed. Press n")

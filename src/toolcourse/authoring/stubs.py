@@ -64,9 +64,10 @@ def stale(exercises: Sequence[Exercise]) -> list[Exercise]:
 def write_stubs(exercises: Sequence[Exercise]) -> Iterator[str]:
     for each in stale(exercises):
         backup = replace_with_backup(each.root, each.root / each.stub, each.stub_source.encode())
-        yield f"Wrote {each.stub}" + (
-            f"; what it held is in {backup.relative_to(each.root)}" if backup else ""
-        )
+        if backup:
+            yield f"Wrote {each.stub}. What it held is in {backup.relative_to(each.root)}."
+        else:
+            yield f"Wrote {each.stub}."
 
 
 def require_fresh(exercises: Sequence[Exercise]) -> None:

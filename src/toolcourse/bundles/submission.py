@@ -4,7 +4,6 @@ submission.json                   {"format": 1, "student": "...", "exercises": {
 exercises/NN_topic/NN_name.py     each answer, byte for byte
 """
 
-import codecs
 import contextlib
 import io
 import json
@@ -15,7 +14,6 @@ from pathlib import Path
 
 from toolcourse.course.catalog import Exercise
 from toolcourse.errors import CourseError
-from toolcourse.files import fingerprint
 
 FORMAT = 1
 MANIFEST = "submission.json"
@@ -31,10 +29,9 @@ def pack(student: str, answers: Mapping[Exercise, bytes]) -> bytes:
     return zipped({MANIFEST: json.dumps(manifest, indent=1, sort_keys=True).encode(), **files})
 
 
-def is_stub(exercise: Exercise, source: bytes) -> bool:
-    """Whether an answer is untouched, but for what editors change unasked."""
-    stub = exercise.stub_source.encode()
-    return fingerprint(source.removeprefix(codecs.BOM_UTF8).strip()) == fingerprint(stub.strip())
+def zip_name(student: str) -> str:
+    """What a student's hand-in is called, whether the terminal or the page makes it."""
+    return f"{file_name(student.strip())}.zip"
 
 
 def file_name(student: str) -> str:

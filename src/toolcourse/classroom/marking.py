@@ -6,13 +6,13 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Literal
 
-from toolcourse.bundles.submission import is_stub
 from toolcourse.classroom import review
 from toolcourse.classroom.intake.recognise import Recogniser
 from toolcourse.classroom.intake.roster import Entry
 from toolcourse.classroom.intake.work import Version, Work, some, take_in
 from toolcourse.classroom.pool import PRIVATE_CHECK, Pool
 from toolcourse.course.catalog import Exercise
+from toolcourse.course.untouched import is_stub
 from toolcourse.errors import CourseError
 from toolcourse.grading.results import ExerciseResult, Failure
 

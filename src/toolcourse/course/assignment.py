@@ -6,7 +6,7 @@ solutions/, tests/exercises/, chapters/     the instructor's own exercises, laid
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time
 from pathlib import Path
@@ -22,7 +22,7 @@ PRIVATE = "private"
 HEAVIEST = 1000
 KINDS: dict[str, tuple[tuple[type, ...], str]] = {
     "title": ((str,), "text in quotes"),
-    "exercises": ((list,), 'a list, such as [1, 2, "unknown_station"]'),
+    "exercises": ((list,), 'a list, such as [1, 2.3, "unknown_station"]'),
     "weights": ((dict,), "a table, such as { seat_map = 3 }"),
     "due": ((datetime, date), "a date and time without quotes, such as 2027-03-01 23:59:00"),
     "show_private": ((bool,), "true or false"),
@@ -119,7 +119,7 @@ def rounded(points: float) -> float:
 def _weights(file: Path, given: dict[str, Any], assigned: list[Exercise]) -> dict[str, float]:
     """A key may name a chapter. An exercise's own weight then beats its chapter's."""
     named = []
-    for name, weight in given.items():
+    for name, weight in _undotted(given):
         if type(weight) not in (int, float) or not 0 <= weight <= HEAVIEST:
             raise CourseError(
                 f"{file}: the weight of '{name}' must be a number from 0 to {HEAVIEST}. "
@@ -133,6 +133,15 @@ def _weights(file: Path, given: dict[str, Any], assigned: list[Exercise]) -> dic
     return {exercise.id: weight for exercises, weight in named for exercise in exercises}
 
 
+def _undotted(table: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """The table's entries. TOML reads the key 1.2 as the key 2 in a table 1."""
+    for key, value in table.items():
+        if key.isdecimal() and isinstance(value, dict):
+            yield from ((f"{key}.{place}", inner) for place, inner in value.items())
+        else:
+            yield key, value
+
+
 def _deadline(due: date | None) -> datetime | None:
     """A day alone means its end. Downloads give no time zone, so none is kept."""
     if isinstance(due, datetime):
@@ -142,6 +151,8 @@ def _deadline(due: date | None) -> datetime | None:
 
 def _settings(file: Path) -> dict[str, Any]:
     settings = catalog.read_toml(file)
+    if "exercises" in settings:  # again, as it was written: as a float, exercise 1.10 would be 1.1
+        settings["exercises"] = catalog.read_toml(file, parse_float=str)["exercises"]
     if not settings:
         raise CourseError(f"{file} is empty. It needs a title, a list of exercises, or both.")
     for key, value in settings.items():

@@ -14,7 +14,7 @@ import difflib
 import json
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath, PureWindowsPath
@@ -34,9 +34,9 @@ def course_root() -> Path:
     return PACKAGE / "material" if (PACKAGE / "material").is_dir() else PACKAGE.parents[1]
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_toml(path: Path, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"), parse_float=parse_float)
     except (OSError, ValueError) as error:
         raise CourseError(f"{path} could not be read: {error}") from None
 
@@ -73,6 +73,11 @@ class Exercise:
         return int(self.folder[:2])
 
     @property
+    def number(self) -> str:
+        """Its chapter and its place there, such as 1.2."""
+        return f"{self.chapter}.{int(self.stem[:2])}"
+
+    @property
     def stub(self) -> PurePosixPath:
         return PurePosixPath("exercises", self.folder, f"{self.stem}.py")
 
@@ -104,10 +109,6 @@ class Exercise:
     @property
     def points(self) -> int:
         return len(self.steps)
-
-    @property
-    def hints(self) -> list[str]:
-        return [hint for hints in self.settings.hints.values() for hint in hints]
 
     @property
     def local_only(self) -> str | None:
@@ -190,7 +191,7 @@ def exercises(root: Path | None = None) -> list[Exercise]:
 
 
 def select(names: Iterable[str], among: list[Exercise]) -> list[Exercise]:
-    """The exercises meant by ids, paths and chapter numbers, each once, in course order."""
+    """The exercises meant by ids, paths, and numbers such as 1 and 1.2, each once, in course order."""
     chosen = {exercise for name in names for exercise in _meant_by(name, among)}
     return [exercise for exercise in among if exercise in chosen]
 
@@ -212,23 +213,48 @@ def without_solutions(exercises: Iterable[Exercise]) -> dict[str, bytes]:
 
 
 def _meant_by(name: str, among: list[Exercise]) -> list[Exercise]:
-    path = PureWindowsPath(name.strip())  # reads both kinds of slash
-    word = path.stem.lower().replace("-", "_")
-    found = [
-        each
-        for each in among
-        if word in (each.id, each.stem, each.checks.stem, each.folder, str(each.chapter), each.folder[:2])
-        or word == "exercises"
-        or (path.suffix == ".ipynb" and each.lesson and each.lesson.path.name == path.name)
-    ]
-    if found:
+    name = name.strip()
+    if re.fullmatch(r"\d{1,9}", name):
+        return _in_chapter(int(name), among)
+    if numbers := re.fullmatch(r"(\d{1,9})\.(\d{1,9})", name):
+        return [_numbered_as(int(numbers[1]), int(numbers[2]), among)]
+    path = PureWindowsPath(name.lower())  # reads both kinds of slash
+    last_part = path.name.replace("-", "_")
+    if found := [each for each in among if last_part in _names_of(each)]:
         return found
-    if word.isdigit():
-        numbers = ", ".join(dict.fromkeys(str(each.chapter) for each in among))
-        raise CourseError(f"There is no chapter {name}. The chapters are {numbers}.")
-    close = difflib.get_close_matches(word, [each.id for each in among], n=1, cutoff=0.55)
-    advice = f"Did you mean '{close[0]}'?" if close else "`course list` shows them all."
-    raise CourseError(f"There is no exercise '{name}'. {advice}")
+    close = difflib.get_close_matches(path.stem, [each.id for each in among], n=1, cutoff=0.55)
+    if close:
+        raise CourseError(f"There is no exercise '{name}'. Did you mean '{close[0]}'?")
+    raise CourseError(f"There is no exercise '{name}'. `course list` shows them all.")
+
+
+def _names_of(exercise: Exercise) -> set[str]:
+    """The whole names, in lower case, of the exercise, its files, its lesson and the folders that hold it."""
+    files = [exercise.stub, exercise.checks, exercise.about]
+    names = [exercise.id, f"{exercise.id}.py", exercise.folder, "exercises"]
+    names += [name for file in files for name in (file.name, file.stem)]
+    if exercise.lesson:
+        names.append(exercise.lesson.path.name)
+    return {name.lower().replace("-", "_") for name in names}
+
+
+def _in_chapter(chapter: int, among: list[Exercise]) -> list[Exercise]:
+    if found := [each for each in among if each.chapter == chapter]:
+        return found
+    numbers = ", ".join(dict.fromkeys(str(each.chapter) for each in among))
+    raise CourseError(f"There is no chapter {chapter}. The chapters are {numbers}.")
+
+
+def _numbered_as(chapter: int, place: int, among: list[Exercise]) -> Exercise:
+    number, neighbours = f"{chapter}.{place}", _in_chapter(chapter, among)
+    found = [each for each in neighbours if each.number == number]
+    if not found:
+        numbers = ", ".join(each.number for each in neighbours)
+        raise CourseError(f"There is no exercise {number}. Chapter {chapter} has {numbers}.")
+    if len(found) > 1:  # an instructor's own exercise may share a number with one of the course's
+        ids = ", ".join(each.id for each in found)
+        raise CourseError(f"Several exercises have the number {number}. Name one of these: {ids}.")
+    return found[0]
 
 
 def _numbered(paths: Iterable[Path]) -> list[Path]:

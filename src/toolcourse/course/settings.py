@@ -41,6 +41,13 @@ class Settings:
             local_only=_optional_text(table, "local_only", file),
         )
 
+    def hint_title(self, step: int, number: int) -> str:
+        """The heading of one of a step's hints, which are numbered from 1."""
+        count = len(self.hints[step])
+        if step == ANY_STEP:
+            return f"Hint {number} of {count}"
+        return f"Hint {number} of {count} for step {step}: {self.steps[step - 1]}"
+
 
 KEYS = [field.name for field in fields(Settings)]
 

@@ -7,6 +7,8 @@ from typing import Any, Literal, Self
 
 from toolcourse.course.catalog import Exercise
 
+LABEL_WIDTH = 10
+
 Kind = Literal[
     "mismatch",  # the code ran, and did something other than what was expected
     "error",  # it raised an exception that has no kind of its own below
@@ -37,9 +39,15 @@ class Failure:
     mistake: str = ""  # the title of the error index's entry, if one fits
 
     @property
+    def facts(self) -> dict[str, str]:
+        """The parts that are shown under a label, by that label. Empty ones are left out."""
+        parts = {"called": self.called, "got": self.got, "expected": self.expected, "printed": self.printed}
+        return {label: text for label, text in parts.items() if text}
+
+    @property
     def message(self) -> str:
-        facts = {"called": self.called, "got": self.got, "expected": self.expected, "printed": self.printed}
-        rows = [f"{label:10}{text}".replace("\n", "\n" + " " * 10) for label, text in facts.items() if text]
+        new_line = "\n" + " " * LABEL_WIDTH
+        rows = [label.ljust(LABEL_WIDTH) + text.replace("\n", new_line) for label, text in self.facts.items()]
         return "\n".join([*rows, self.advice]).strip()
 
 

@@ -1,5 +1,5 @@
-"""A student's work folder. In a notebook: `from toolcourse.student import check`."""
+"""A student's work folder. In a notebook: `from toolcourse.student import check, hint`."""
 
-from toolcourse.student.notebook import check
+from toolcourse.student.notebook import check, hint
 
-__all__ = ["check"]
+__all__ = ["check", "hint"]

@@ -5,12 +5,14 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from functools import cache
 
 from toolcourse.course.catalog import Exercise
 from toolcourse.errors import CourseError
 from toolcourse.grading.results import summary
 from toolcourse.grading.runner import Runner
-from toolcourse.student import screen
+from toolcourse.student import hints, screen
 from toolcourse.student.progress import Progress
 from toolcourse.student.screen import console
 from toolcourse.student.workspace import Workspace
@@ -60,8 +62,10 @@ def list_exercises(*, as_json: bool) -> None:
 
 def hint(name: str) -> None:
     workspace = Workspace.find()
-    for exercise in _each(workspace, name):
-        screen.print_hints(exercise, Progress(workspace).reveal_hint(exercise))
+    with ExitStack() as cleanup:
+        get_runner = cache(lambda: cleanup.enter_context(Runner()))  # most hints need none
+        for exercise in _each(workspace, name):
+            screen.print_rows(hints.reveal(exercise, Progress(workspace), get_runner))
 
 
 def solution(name: str) -> None:
@@ -79,9 +83,11 @@ def solution(name: str) -> None:
 def reset(name: str) -> None:
     workspace = Workspace.find()
     for exercise in workspace.select([name]):
-        backup = workspace.reset(exercise)
-        kept = f" Your version is kept in {backup.relative_to(workspace.root).as_posix()}." if backup else ""
-        console.print(f"{exercise.stub} is the stub again.{kept}")
+        if backup := workspace.reset(exercise):
+            kept_in = backup.relative_to(workspace.root).as_posix()
+            console.print(f"{exercise.stub} is the stub again. Your version is kept in {kept_in}.")
+        else:
+            console.print(f"{exercise.stub} is the stub again.")
 
 
 def lab(jupyter_options: Sequence[str]) -> int:

@@ -8,6 +8,7 @@ from dotenv import dotenv_values
 
 from toolcourse.bundles import submission
 from toolcourse.course.catalog import Exercise
+from toolcourse.course.untouched import is_stub
 from toolcourse.errors import CourseError
 from toolcourse.files import write_atomically
 from toolcourse.grading import feedback
@@ -58,14 +59,14 @@ def job_summary() -> Iterator[str]:
         yield f"| {'✓' if result.passed else '✗'} | `{result.id}` | {score} |"
     for exercise, result in results.items():
         file = workspace.file(exercise)
-        if not result.passed and not (file.is_file() and submission.is_stub(exercise, file.read_bytes())):
+        if not result.passed and not (file.is_file() and is_stub(exercise, file.read_bytes())):
             yield ""  # an indented block is code, whatever the student's text has in it
             yield from (f"    {line}" for line in feedback.as_text(result).splitlines())
 
 
 def _destination(out: Path, student: str) -> Path:
     if out.is_dir():
-        out /= f"{submission.file_name(student.strip())}.zip"
+        out /= submission.zip_name(student)
     submission.refuse_to_overwrite(out, submission.MANIFEST, "submission")
     return out
 

@@ -3,12 +3,14 @@
 import itertools
 import sys
 import time
+from collections.abc import Iterable
 
 from toolcourse.course.catalog import Exercise
+from toolcourse.grading.feedback import Row, steps_to_fix
 from toolcourse.grading.results import ExerciseResult
 from toolcourse.grading.runner import Runner
-from toolcourse.student import screen
-from toolcourse.student.progress import Progress
+from toolcourse.student import hints, screen
+from toolcourse.student.progress import Progress, Standing
 from toolcourse.student.saves import Saves
 from toolcourse.student.screen import console
 from toolcourse.student.workspace import Workspace
@@ -16,6 +18,7 @@ from toolcourse.student.workspace import Workspace
 TICK = 0.005
 TICKS_PER_SWEEP = 10  # the file in hand is looked at on every tick, and the rest on every tenth
 ALL_DONE = "Every exercise passes. `course submit --student ID` packs your work."
+ALL_DONE_HERE = "Every step that this machine can check passes. `course submit --student ID` packs your work."
 
 
 def start(workspace: Workspace) -> None:
@@ -32,7 +35,11 @@ def start(workspace: Workspace) -> None:
             screen.print_heading(exercise)
             screen.print_result(progress.check(exercise, runner))
         else:
-            console.print(ALL_DONE)
+            console.print(_farewell(map(progress.standing, workspace.exercises)))
+
+
+def _farewell(standings: Iterable[Standing]) -> str:
+    return ALL_DONE if all(standing.status == "passed" for standing in standings) else ALL_DONE_HERE
 
 
 class Watch:
@@ -72,7 +79,7 @@ class Watch:
     def press(self, key: str) -> None:
         everything = self.workspace.exercises
         if key == "h":
-            self.draw(self.progress.reveal_hint(self.current))
+            self.draw(hints.reveal(self.current, self.progress, lambda: self.runner))
         elif key == "n":
             following = self.progress.next_unfinished(self.runner, after=self.current)
             self.refresh_standings()
@@ -90,20 +97,24 @@ class Watch:
         self.standings[exercise] = self.progress.standing(exercise)
         self.draw([])
 
-    def draw(self, hints: list[str]) -> None:
+    def draw(self, hint_rows: list[Row]) -> None:
         with console:  # one write, so no flicker
             console.clear()
             screen.print_bar(self.standings.values())
             screen.print_heading(self.current)
             screen.print_result(self.result)
             console.print()
-            if hints:
-                screen.print_hints(self.current, hints)
+            if hint_rows:
+                screen.print_rows(hint_rows)
                 console.print()
-            if all(standing.status == "passed" for standing in self.standings.values()):
-                console.print(ALL_DONE, style="bold green")
+            if all(standing.finished for standing in self.standings.values()):
+                console.print(_farewell(self.standings.values()), style="bold green")
             elif self.result.passed:
                 console.print("Passed. Press n for the next exercise.", style="bold green")
+            elif not steps_to_fix(self.result):
+                console.print(
+                    "Nothing more can be checked here. Press n for the next exercise.", style="bold"
+                )
             elif self.standings[self.current].status == "not started":
                 console.print("Read the lesson (`course lab` opens it), then edit the file and save.")
             keys = "h hint   n next   p previous   q quit"

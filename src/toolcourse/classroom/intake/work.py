@@ -12,6 +12,7 @@ from toolcourse.classroom.intake.archives import Allowance, File, Item, Refused,
 from toolcourse.classroom.intake.recognise import Recogniser
 from toolcourse.classroom.intake.roster import Entry, Upload, without_litter
 from toolcourse.course.catalog import Exercise
+from toolcourse.course.untouched import is_stub
 from toolcourse.files import fingerprint
 from toolcourse.grading.process import limits
 from toolcourse.grading.results import printable
@@ -122,7 +123,7 @@ def some(names: Iterable[str]) -> str:
 
 def _contenders(exercise: Exercise, versions: list[Version]) -> list[Version]:
     """The versions that the student could have meant. Only rules that involve no guess drop one."""
-    versions = [each for each in versions if not submission.is_stub(exercise, each.source)] or versions
+    versions = [each for each in versions if not is_stub(exercise, each.source)] or versions
     versions = [each for each in versions if each.sure] or versions
     latest: dict[str, int] = defaultdict(int)
     for each in versions:
