@@ -4,8 +4,8 @@ The lesson's loop answered one question and gave up in silence. This one has to 
 
 1. Offer the tools, and loop from `history` until the model replies with no calls. Return only the messages
    that were added, and leave `history` as it was.
-2. Ask the model at most `max_turns` times. If its last reply still has calls, raise `OutOfTurns` without
-   running them: nobody would read the results.
+2. Ask the model at most `max_turns` times. If its last reply still has calls, to any tool, raise
+   `OutOfTurns` without running them.
 3. Stop after running a reply's calls if every one of them is to a `return_direct` tool.
 
     run_agent(model, [fare], [HumanMessage("Fare on G1?")])  ->  [AIMessage, ToolMessage, AIMessage]

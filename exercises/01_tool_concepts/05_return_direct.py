@@ -6,7 +6,8 @@ booking, the model retells the confirmation in its own words.
 1. Let the model go on after `find_train`, so that it can book what it found.
 2. Make a run end with the exact text of `book`.
 3. `final_text` takes an agent's result and returns what the traveller should see: the model's answer or, if
-   the run ended on tool results, all of the last reply's results, each on its own line.
+   the run ended on tool results, all of the last reply's results, each on its own line. Use each
+   message's `text`, since some providers make `content` a list. Leave the result as it was.
 
     print(final_text(result_of_two_bookings_at_once))
     Booked G7502 for Li Wei.

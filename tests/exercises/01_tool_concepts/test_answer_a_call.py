@@ -3,11 +3,7 @@ from langchain.tools import tool
 
 from toolcourse.kit.checks import run, step
 
-
-@tool
-def platform(train: str) -> str:
-    """Give a train's platform."""
-    return f"{train}: platform {len(train)}"
+booked = []
 
 
 @tool
@@ -16,58 +12,118 @@ def weather(city: str) -> str:
     return f"{city}: rain"
 
 
-TOOLS = [platform, weather]
-RAIN = {"name": "weather", "args": {"city": "杭州"}, "id": "x7"}
-G1 = {"name": "platform", "args": {"train": "G1"}, "id": "b2"}
-G87 = {"name": "platform", "args": {"train": "G87"}, "id": "k9"}
-TAXI = {"name": "book_taxi", "args": {}, "id": "t4"}
+@tool("book")
+def book_seats(train: str, passenger: str, seats: int = 1) -> str:
+    """Book seats on a train."""
+    booked.append(train)
+    return f"{seats} on {train} for {passenger}"
+
+
+@tool
+def delays() -> int:
+    """Count the late trains."""
+    return 0
+
+
+@tool
+def platform() -> str:
+    """Give the platform. This tool has a bug."""
+    raise KeyError("number")
+
+
+def asks(call_id, name, **arguments):
+    return {"name": name, "args": arguments, "id": call_id}
+
+
+TOOLS = [book_seats, weather, delays]
+RAIN = asks("x7", "weather", city="杭州")
+SEAT = asks("b2", "book", passenger="Li Wei", train="G1")
+TAXI = asks("t4", "taxi")
 
 
 def answers_to(answer, calls, tools=TOOLS, text=""):
-    return run(answer.answer_calls, AIMessage(text, tool_calls=calls), tools).satisfies(
-        lambda got: all(isinstance(message, ToolMessage) for message in got),
+    return run(answer.answer_calls, AIMessage(text, tool_calls=calls), tools)
+
+
+def listed(answers, attribute):
+    """One attribute of each answer, once the answers are known to be messages."""
+    return answers.satisfies(
+        lambda got: isinstance(got, list | tuple) and all(isinstance(each, ToolMessage) for each in got),
         "a list of ToolMessages",
-        tip="Run the tool that each call names. Given only the arguments, `invoke` returns a bare result.",
-    )
+        tip="`invoke` returns a `ToolMessage` for a whole call, and a bare result for the arguments alone.",
+    ).part(f"each {attribute}", lambda got: [getattr(message, attribute) for message in got])
 
 
 @step(1)
 def test_each_call_gets_its_own_answer(answer):
-    answers = answers_to(answer, [RAIN, G1, G87])
-    answers.part("ids", lambda got: [m.tool_call_id for m in got]).equals(
-        ["x7", "b2", "k9"], tip="A provider rejects the conversation unless every call's id is answered."
+    answers = answers_to(answer, [RAIN, SEAT, asks("k9", "delays"), asks("a1", "weather", city="Suzhou")])
+    listed(answers, "tool_call_id").equals(
+        ["x7", "b2", "k9", "a1"], tip="Each call needs one answer, under its own id and in the same order."
     )
-    answers.part("texts", lambda got: [m.text for m in got]).equals(
-        ["杭州: rain", "G1: platform 2", "G87: platform 3"], tip="Run the tool that each call names."
+    listed(answers, "text").equals(["杭州: rain", "1 on G1 for Li Wei", "0", "Suzhou: rain"])
+    listed(answers, "status").equals(["success"] * 4)
+
+
+@step(1)
+def test_each_call_runs_once(answer):
+    booked.clear()
+    answers = answers_to(answer, [SEAT, {**SEAT, "id": "b3"}])
+    listed(answers, "tool_call_id").equals(
+        ["b2", "b3"], tip="These calls are alike, but each has its own id."
     )
+    answers.part("bookings made", lambda _: len(booked)).equals(2, tip="Every `invoke` makes one booking.")
 
 
 @step(1)
 def test_a_reply_can_have_both_words_and_calls(answer):
-    answers_to(answer, [G87], text="Let me check.").part(
-        "ids", lambda got: [m.tool_call_id for m in got]
-    ).equals(["k9"], tip="This reply has text as well as a call. Decide by `tool_calls`, not by `content`.")
+    listed(answers_to(answer, [RAIN], text="Let me check."), "tool_call_id").equals(
+        ["x7"], tip="This reply has text as well as a call. Only `tool_calls` says what there is to answer."
+    )
 
 
 @step(2)
 def test_plain_reply(answer):
-    run(answer.answer_calls, AIMessage("Have a good trip."), TOOLS).equals(
-        [], tip="`tool_calls` is an empty list when the model answers in words."
+    tip = "`tool_calls` is an empty list when the model answers in words."
+    for text in ("Have a good trip.", ""):
+        answers_to(answer, [], text=text).if_raised(IndexError, tip).equals([], tip=tip)
+
+
+@step(3)
+def test_unknown_tools_do_not_stop_the_others(answer):
+    answers = answers_to(answer, [SEAT, TAXI, asks("t5", "taxi"), RAIN]).if_raised(
+        KeyError, "There is no tool named taxi. Test the name before you look it up.", saying="taxi"
+    )
+    listed(answers, "tool_call_id").equals(
+        ["b2", "t4", "t5", "x7"], tip="Every call needs an answer, in order."
+    )
+    listed(answers, "status").equals(
+        ["success", "error", "error", "success"], tip="There is no tool named taxi. The other two exist."
     )
 
 
 @step(3)
-def test_unknown_tool_does_not_stop_the_others(answer):
-    answers_to(answer, [G1, TAXI, RAIN]).part(
-        "ids and statuses", lambda got: [(m.tool_call_id, m.status) for m in got]
-    ).equals(
-        [("b2", "success"), ("t4", "error"), ("x7", "success")],
-        tip="The call to book_taxi needs an answer too, marked as an error.",
-    )
+def test_a_name_must_match_exactly(answer):
+    for name in ("Delays", "delay", "delays_today"):
+        listed(answers_to(answer, [asks("d1", name)]), "status").equals(
+            ["error"], tip=f"There is a tool named delays, and none named {name}."
+        )
 
 
 @step(3)
-def test_the_error_names_the_real_tools(answer):
+def test_the_error_names_the_tools_that_were_passed_in(answer):
     tip = "Tell the model what it can use instead, from the list that was passed in."
-    answers_to(answer, [TAXI]).part("text", lambda got: got[0].text).contains("platform", "weather", tip=tip)
-    answers_to(answer, [TAXI], [weather]).part("text", lambda got: got[0].text).lacks("platform", tip=tip)
+    first = answers_to(answer, [TAXI])
+    listed(first, "text").contains("book", "weather", "delays", tip=tip)
+    fewer = answers_to(answer, [TAXI, RAIN], [delays]).after(first)
+    listed(fewer, "status").equals(["error", "error"], tip="This time, delays is the only tool.")
+    fewer.part("the first text", lambda got: got[0].text).contains("delays").lacks("weather", tip=tip)
+
+
+@step(3)
+def test_a_tool_that_crashes_is_not_an_unknown_tool(answer):
+    answers = answers_to(answer, [asks("p1", "platform")], [platform, weather])
+    # The task leaves it open whether the tool's own error is raised or reported.
+    if not isinstance(answers.error, KeyError):
+        listed(answers, "text").lacks(
+            "weather", tip="platform exists. It raised a KeyError of its own, which says nothing of its name."
+        )

@@ -24,7 +24,7 @@ def test_only_the_train_is_required(answer):
     seen.part("required", lambda s: s["parameters"].get("required", [])).equals(
         ["train"], tip="An argument is required unless the signature gives it a default."
     )
-    seen.part("default", lambda s: s["parameters"]["properties"]["passengers"]["default"]).equals(1)
+    seen.part("default", lambda s: s["parameters"]["properties"]["passengers"].get("default")).equals(1)
 
 
 @step(3)
@@ -38,7 +38,7 @@ def test_multiplies_the_fare(answer):
 
 @step(3)
 def test_unknown_train(answer):
-    for number in ("G9", "K512"):
-        invoke(answer.ticket_price, train=number, passengers=2).equals(
-            f"No train {number}.", tip="A model can ask for any number. Is it in FARES?"
-        )
+    for number in ("G9", "K512", "G750", "G10", "g1"):
+        invoke(answer.ticket_price, train=number, passengers=2).if_raised(
+            KeyError, "A model can ask for any number. Is it in FARES?", saying=number
+        ).equals(f"No train {number}.", tip=f"{number!r}, exactly as it is written, is not in FARES.")

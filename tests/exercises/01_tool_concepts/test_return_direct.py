@@ -1,55 +1,81 @@
-from langchain.agents import create_agent
+from itertools import count
+
 from langchain.messages import AIMessage, HumanMessage, ToolMessage
 
-from toolcourse.kit import ScriptedModel, call, say
-from toolcourse.kit.checks import attempt, question, run, step, tool_messages
+from toolcourse.kit import call
+from toolcourse.kit.checks import agent_run, results, run, step
+
+ASKED = HumanMessage("Book.")
+call_numbers = count(1)
 
 
-def converse(answer, script, what_it_does):
-    def messages():
-        agent = create_agent(ScriptedModel(script), [answer.find_train, answer.book])
-        return agent.invoke(question("Book me a seat."))["messages"]
-
-    return attempt(f"an agent whose model {what_it_does}", messages)
-
-
-def exchange(*results):
+def exchange(*contents, name="book", saying=""):
     """A reply with a call for each of these results, followed by the results."""
-    calls = [{"name": "book", "args": {}, "id": text} for text in results]
-    return [AIMessage("", tool_calls=calls), *(ToolMessage(text, tool_call_id=text) for text in results)]
+    answers = [ToolMessage(each, tool_call_id=f"call_{next(call_numbers)}", name=name) for each in contents]
+    calls = [{"name": name, "args": {}, "id": each.tool_call_id} for each in answers]
+    return [AIMessage(saying, tool_calls=calls), *answers]
+
+
+def blocks(*texts):
+    return [{"type": "text", "text": text} for text in texts]
+
+
+def shown(answer, *messages):
+    return run(answer.final_text, {"messages": [ASKED, *messages]})
 
 
 @step(1)
 def test_books_the_train_that_it_found(answer):
-    script = [
-        call("find_train", origin="Shanghai", destination="Hangzhou"),
-        lambda seen: call("book", train=seen.results[-1], passenger="王芳"),
-        say("All done."),
-    ]
-    converse(answer, script, "finds a train and then books it").part(
-        "tool results", lambda messages: [m.text for m in tool_messages(messages)]
-    ).equals(["G7311", "Booked G7311 for 王芳."], tip="What ended the run before `book` got its turn?")
+    find = call("find_train", origin="Shanghai", destination="Hangzhou")
+    book = call("book", train="G7311", passenger="王芳")
+    outcome = agent_run([answer.find_train, answer.book], find, book).part("tool results", results)
+    outcome.satisfies(
+        lambda got: len(got) == 2, "a result from each tool", "What ended the run before `book` got its turn?"
+    ).equals(["G7311", "Booked G7311 for 王芳."])
 
 
 @step(2)
 def test_the_confirmation_is_the_last_word(answer):
-    script = [call("book", train="G2", passenger="Li Wei"), say("You are on the G3, I think.")]
-    converse(answer, script, "books and would then retell it").part("last text", lambda m: m[-1].text).equals(
-        "Booked G2 for Li Wei.", tip="The result went back to the model. Which setting ends the run instead?"
-    )
+    outcome = agent_run([answer.book], call("book", train="G2", passenger="Li Wei"))
+    outcome.part("last message", lambda state: state["messages"][-1]).satisfies(
+        lambda message: message.type == "tool",
+        "the result of `book`",
+        tip="The result went back to the model. Which setting ends the run instead?",
+    ).part("text", lambda message: message.text).equals("Booked G2 for Li Wei.")
 
 
 @step(3)
 def test_shows_all_of_the_last_results(answer):
-    for results in (["A", "B"], ["Z", "Y", "X"], ["A"]):
-        run(answer.final_text, {"messages": [HumanMessage("Book."), *exchange(*results)]}).equals(
-            "\n".join(results), tip="Parallel calls end the run with several tool messages. Keep their order."
+    for texts in (["A", "B"], ["Z", "X", "Y"], ["A"], ["A", "A"]):
+        shown(answer, *exchange(*texts)).equals(
+            "\n".join(texts), tip="The run ends with one tool message for each call. Show each, in order."
         )
+    shown(answer, *exchange("A", "B", name="refund", saying="One moment.")).equals(
+        "A\nB", tip="This run ended on results, of a tool named refund. The reply's words are no answer."
+    )
 
 
 @step(3)
-def test_leaves_out_earlier_results(answer):
-    messages = [HumanMessage("Book."), *exchange("G1"), *exchange("A", "B")]
-    tip = "Earlier results were meant for the model. Take only those at the very end."
-    run(answer.final_text, {"messages": messages}).equals("A\nB", tip=tip)
-    run(answer.final_text, {"messages": [*messages, AIMessage("Sold out.")]}).equals("Sold out.", tip=tip)
+def test_leaves_out_earlier_messages(answer):
+    earlier = [*exchange("G1"), AIMessage("Booked."), ASKED, *exchange("G2"), *exchange("A", "B")]
+    shown(answer, *earlier).equals("A\nB", tip="Only the last two results answer the last reply.")
+    shown(answer, *earlier, AIMessage("Sold out.")).equals("Sold out.", tip="This run ends with an answer.")
+    shown(answer, AIMessage("Where to?")).equals("Where to?")
+
+
+@step(3)
+def test_content_can_be_a_list(answer):
+    tip = "Here `content` is a list of blocks. A message's `text` is always a string."
+    for messages, expected in [
+        ([AIMessage(blocks("Sold ", "out."))], "Sold out."),
+        (exchange(blocks("A"), "B"), "A\nB"),
+    ]:
+        shown(answer, *messages).if_raised(TypeError, tip, saying="list found").equals(expected, tip=tip)
+
+
+@step(3)
+def test_leaves_the_result_as_it_was(answer):
+    result = {"messages": [ASKED, *exchange("A", "B")]}
+    run(answer.final_text, result).part(
+        "texts afterwards", lambda _: [message.text for message in result["messages"]]
+    ).equals(["Book.", "", "A", "B"], tip="The caller still needs the conversation, in its order.")
