@@ -5,6 +5,7 @@ the minutes that one train is late. At present the model gets "<coroutine object
 
 1. `make_delays_tool` returns a tool named `train_delays`, with a description and one argument, `trains`.
    Under `invoke` it uses only `board.delay`, and returns the `report` for the trains in the order given.
+   Delays change, so every call asks the board afresh.
 2. Under `ainvoke` it gives the same report, and uses only `board.adelay`.
 3. Under `ainvoke` it asks about all the trains at once, without waiting for one before asking the next.
 

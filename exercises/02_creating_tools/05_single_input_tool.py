@@ -1,7 +1,7 @@
 """Bring three inherited tools up to date.
 
 An older assistant wrapped three functions in `Tool`. Other programs use the functions, so leave them as they
-are and change only the tools. Keep each tool's name.
+are and change only the tools. Keep each tool's name, and let its function do the work.
 
 1. `translate` shows the model `__arg1`. Offer one argument, `station`, with a description that has the word
    "English" in it. Old code calls `translate.invoke("Suzhou")`, which must still work.

@@ -6,7 +6,7 @@
    as the artifact. For a single train, the summary is "1 train leaves Suzhou, at 11:05."
 2. When no train leaves, the summary is "No trains leave Atlantis." and the artifact is an empty list.
 3. `table_to_draw` takes a conversation, and returns the artifact of the last successful `timetable` call
-   since the traveller's latest message. If there has been none, it returns None.
+   since the traveller's latest message. If there has been none, it returns None. Leave the list as it was.
 
     timetable(station="Hangzhou")  ->  the model reads "3 trains leave Hangzhou, from 08:10 to 15:05."
 """

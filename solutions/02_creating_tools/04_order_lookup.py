@@ -3,10 +3,11 @@
 The lesson's lookup showed any order to anyone who could guess its number. This one is made for one traveller.
 
 1. Finish `MyOrders`, a tool named `my_orders` that is built with two fields, `orders` and `passenger`. The
-   model's only argument is `order_id`, which is text, has a description and is validated. For an order in
-   `orders`, return its `summary`.
+   model's only argument is `order_id`, which has a description. Any text will do, and anything else fails
+   validation. For an order in `orders`, return its `summary`, under `invoke` and `ainvoke` alike.
 2. For an order that does not exist, return "You have no order E9.", with the number that was asked for.
    Say exactly the same of another passenger's order, so that nobody can tell which numbers are real.
+   Here and below, names and ids match only when they are exactly the same.
 3. `make_chat(model, lookup_for)` returns an async function `chat(passenger, thread_id, text)`. That runs an
    agent whose tool is `lookup_for(passenger)`, which may be async-only, and gives the text of its answer.
    Each thread remembers its own earlier turns. `passenger` is whoever is signed in, but travellers choose

@@ -8,8 +8,8 @@
    hour from 0 to 23, with a description.
 3. `origin` and `destination` accept a station's English name in any case, or its Chinese name, and `search`
    receives the spelling in `rail.STATIONS`. The dict `rail.CHINESE_NAMES` maps each of those spellings to its
-   Chinese name. Refuse any other name with a message that lists `rail.STATIONS`. The model cannot see a
-   validator, so give both arguments a description that mentions Chinese.
+   Chinese name. Refuse anything else, with a message that lists `rail.STATIONS` and reaches the model in an
+   agent. The model cannot see a validator, so give both arguments a description that mentions Chinese.
 4. Refuse a journey that ends where it starts. In an agent, the model must be told that they "must differ".
 
     search.invoke({"origin": "上海", "destination": "hangzhou", "kind": "D"})  ->  "D3125"

@@ -4,7 +4,7 @@ A model reads tokens and not letters, so it miscounts and misspells. This tool d
 checking that a name fits on a ticket. Every mistake in it is a silent one.
 
 1. The schema promises four operations and text that is not empty, but enforces nothing. Show the model the
-   same rules, and refuse any call that breaks them with a `ValidationError`.
+   same rules, `enum` included, and refuse any call that breaks them with a `ValidationError`.
 2. For "count", the model must receive JSON, as in the example.
 3. For the other three, it must receive JSON such as {"text": "芳王"}, with Chinese left readable.
 

@@ -5,44 +5,68 @@ from pydantic import ValidationError
 from toolcourse.kit.checks import invoke, reply_to_call, spec, step
 
 
-def as_json(outcome, tip):
-    """What the model reads, parsed."""
-    content = outcome.part("content", lambda message: message.content)
+def content_of(answer, text, operation):
+    """What the model reads."""
+    message = reply_to_call(answer.transform, text=text, operation=operation)
+    return message.part("content", lambda m: m.text)
+
+
+def parsed(content, tip):
     return content.satisfies(json.loads, "content that is JSON", tip).part("content", json.loads)
 
 
 @step(1)
 def test_the_model_is_still_shown_the_rules(answer):
-    arguments = spec(answer.transform).part("arguments", lambda s: s["parameters"]["properties"])
-    arguments.part("operations", lambda a: sorted(a["operation"].get("enum", []))).equals(
+    schema = spec(answer.transform).part("parameters", lambda s: s["parameters"])
+    schema.part("operations", lambda s: sorted(s["properties"]["operation"].get("enum", []))).equals(
         ["count", "lower", "reverse", "upper"], tip="A `Literal` becomes an `enum`."
     )
-    arguments.part("shortest text", lambda a: a["text"].get("minLength")).equals(1, tip="See `min_length`.")
+    schema.part("shortest text", lambda s: s["properties"]["text"].get("minLength")).equals(
+        1, tip="See `min_length`."
+    )
+    schema.part("required", lambda s: sorted(s.get("required", []))).equals(["operation", "text"])
 
 
 @step(1)
 def test_the_rules_are_enforced(answer):
+    tip = "The schema forbids this call. LangChain enforces a Pydantic class, and never a dict."
     for arguments in (
         {"text": "G1", "operation": "shout"},
+        {"text": "G1", "operation": "UPPER"},
         {"text": "", "operation": "upper"},
+        {"text": "", "operation": "count"},
+        {"text": 7, "operation": "reverse"},
         {"text": "G1"},
     ):
-        invoke(answer.transform, **arguments).raises(
-            ValidationError, tip="LangChain validates against a Pydantic class, and never against a dict."
+        invoke(answer.transform, **arguments).if_raised(KeyError, tip, saying="shout").raises(
+            ValidationError, tip=tip
         )
+
+
+@step(1)
+def test_no_other_rule_is_added(answer):
+    for text in (" ", "G1 " * 400):
+        invoke(answer.transform, text=text, operation="upper").if_raised(
+            ValidationError, "This text is not empty, and the schema had no other rule for it."
+        ).satisfies(lambda _: True, "a result")
 
 
 @step(2)
 def test_counts_arrive_as_json(answer):
-    tip = "A Pydantic object is sent as its `str`. Turn it into a dict."
-    for text, characters, words in [("Maya Singh", 10, 2), ("王芳", 2, 1)]:
-        message = reply_to_call(answer.transform, text=text, operation="count")
-        as_json(message, tip).equals({"characters": characters, "words": words}, tip=tip)
+    for text, characters, words in [("Maya Singh", 10, 2), ("王芳", 2, 1), (" Li  Wei\nG1 ", 12, 3)]:
+        content = content_of(answer, text, "count")
+        parsed(content, "A dict of plain values is sent as JSON, and a Pydantic object as its `str`.").equals(
+            {"characters": characters, "words": words}
+        )
 
 
 @step(3)
 def test_changed_text_arrives_as_readable_json(answer):
-    for operation, changed in [("upper", "XI 西安"), ("lower", "xi 西安"), ("reverse", "安西 iX")]:
-        message = reply_to_call(answer.transform, text="Xi 西安", operation=operation)
-        as_json(message, 'Return a dict with the key "text".').equals({"text": changed})
-        message.contains(changed, tip="`json.dumps` escapes Chinese. Does the tool need to call it at all?")
+    for operation, changed, chinese in [
+        ("upper", ' "XI\'AN"\n西安', "西安"),
+        ("lower", ' "xi\'an"\n西安', "西安"),
+        ("reverse", '安西\n"na\'iX" ', "安西"),
+    ]:
+        content = content_of(answer, ' "Xi\'an"\n西安', operation)
+        parsed(content, "LangChain writes a dict as JSON, whatever is in its text.").equals({"text": changed})
+        content.contains(chinese, tip="`json.dumps` escapes Chinese. Does the tool need to call it at all?")

@@ -1,27 +1,73 @@
+import math
+import re
+
 from pydantic import ValidationError
 
 from toolcourse.kit import rail
-from toolcourse.kit.checks import attempt, in_agent, invoke, spec, step
+from toolcourse.kit.checks import in_agent, invoke, spec, step
+
+FIELDS_ONLY = "An agent passes on only the errors that belong to a field."
 
 
 def search(answer, origin="Shanghai", destination="Hangzhou", **options):
-    return invoke(answer.search, origin=origin, destination=destination, **options)
+    return invoke(answer.search, origin=origin, destination=destination, **options).if_raised(
+        KeyError, "A field that was refused is absent from `info.data`.", saying="'origin'"
+    )
+
+
+def shown(answer):
+    return spec(answer.search).part("arguments", lambda s: s["parameters"]["properties"])
+
+
+def forms(schema):
+    """The alternatives that a schema offers. Most schemas are their own only one."""
+    return schema.get("anyOf", [schema])
+
+
+def allows(form, value):
+    """Whether one alternative allows a word or a number, however it writes its rules."""
+    if value not in form.get("enum", [form.get("const", value)]) or form.get("type") == "null":
+        return False
+    if isinstance(value, str):
+        return bool(re.search(form.get("pattern", ""), value))
+    inclusive = form.get("minimum", -math.inf) <= value <= form.get("maximum", math.inf)
+    return inclusive and form.get("exclusiveMinimum", -math.inf) < value < form.get(
+        "exclusiveMaximum", math.inf
+    )
+
+
+def allowed(schema, candidates):
+    return [value for value in candidates if any(allows(form, value) for form in forms(schema))]
+
+
+def parts(schema):
+    return next(form["properties"] for form in forms(schema) if "properties" in form)
 
 
 @step(1)
 def test_the_model_is_shown_the_rules(answer):
-    arguments = spec(answer.search).part("arguments", lambda s: s["parameters"]["properties"])
-    arguments.part("choices for kind", lambda a: sorted(a["kind"].get("enum", []))).equals(
-        ["D", "G", "any"], tip="A `Literal` becomes an `enum`. A validator would not be shown."
+    arguments = shown(answer)
+    kinds = ["G", "D", "any", "C", "K", "GD", "all", ""]
+    arguments.part(f"kinds allowed, of {kinds}", lambda a: allowed(a["kind"], kinds)).equals(
+        ["G", "D", "any"], tip="A `Literal` becomes an `enum`. A validator would not be shown."
     )
-    arguments.part("default limit", lambda a: a["limit"].get("default")).equals(3)
-    arguments.part("lowest limit", lambda a: a["limit"].get("minimum")).equals(1, tip="Use `Field(ge=...)`.")
-    arguments.part("highest limit", lambda a: a["limit"].get("maximum")).equals(5, tip="Use `Field(le=...)`.")
+    arguments.part("limits allowed, of -1 to 9", lambda a: allowed(a["limit"], range(-1, 10))).equals(
+        [1, 2, 3, 4, 5], tip="The model is shown the bounds in a `Field`, such as `ge` and `le`."
+    )
+    arguments.part("defaults", lambda a: {name: a[name].get("default") for name in ("kind", "limit")}).equals(
+        {"kind": "any", "limit": 3}
+    )
 
 
 @step(1)
 def test_the_rules_are_enforced(answer):
-    search(answer).equals("G7311, D3125", tip="`kind`, `limit` and `window` may all be left out.")
+    search(answer).if_raised(
+        ValidationError, "`kind`, `limit` and `window` may all be left out.", saying="Field required"
+    ).equals("G7311, D3125")
+    search(answer, kind="any", limit=1).equals("G7311")
+    search(answer, kind="D", limit=5).equals("D3125")
+    for broken in ({"kind": "K"}, {"limit": 0}, {"limit": 6}, {"limit": 2.5}):
+        search(answer, **broken).raises(ValidationError)
     search(answer, seat="first").raises(
         ValidationError, tip="Unknown arguments are dropped in silence, unless `model_config` forbids them."
     )
@@ -29,63 +75,94 @@ def test_the_rules_are_enforced(answer):
 
 @step(2)
 def test_searches_within_a_window(answer):
-    tip = "`window` is a `Window` or None. Both 0 and 23 are hours."
-    search(answer, window={"earliest": 8, "latest": 23}).equals("D3125", tip=tip)
-    search(answer, window={"earliest": 0, "latest": 0}).equals("No train matches.", tip=tip)
-    search(answer, window={"earliest": 23, "latest": 23}).equals("No train matches.", tip=tip)
-    search(answer, window=None).equals("G7311, D3125", tip=tip)
+    search(answer, window={"earliest": 8, "latest": 23}).if_raised(
+        AttributeError, "`search` needs `window` to arrive as a `Window`.", saying="'dict' object"
+    ).equals("D3125")
+    search(answer, window={"earliest": 0, "latest": 0}).equals("No train matches.")
+    search(answer, window={"earliest": 23, "latest": 23}).equals("No train matches.")
+    search(answer, window=None).equals("G7311, D3125")
 
 
 @step(2)
 def test_the_hours_are_described(answer):
+    hours = shown(answer).part("the parts of window", lambda a: parts(a["window"]))
     for part in ("earliest", "latest"):
-        field = attempt(f"Window.model_fields[{part!r}]", lambda part=part: answer.Window.model_fields[part])
-        field.part("description", lambda f: f.description).satisfies(
-            bool, "a description", tip="A bare number could be an hour of leaving or of arriving."
+        hours.part(part, lambda both, part=part: both[part]).satisfies(
+            lambda about: about.get("description"),
+            "a description",
+            tip="A bare number could be an hour of leaving or of arriving.",
         )
 
 
 @step(2)
 def test_refuses_a_bad_window(answer):
-    for part, other in [("earliest", "latest"), ("latest", "earliest")]:
+    for part, other, sound in [("earliest", "latest", 23), ("latest", "earliest", 0)]:
         search(answer, window={part: 9}).raises(ValidationError, tip="Both parts are required.")
         for hour in (-1, 24, 9.5):
-            search(answer, window={part: hour, other: 9}).raises(
+            search(answer, window={part: hour, other: sound}).raises(
                 ValidationError, tip="Each part is a whole number from 0 to 23."
             )
 
 
 @step(3)
 def test_understands_both_languages(answer):
-    tip = "Return the name as rail.STATIONS spells it, for both fields. Beware of `.title()` on Xi'an."
-    search(answer, "北京", "xi'an").equals("G87", tip=tip)
-    search(answer, "NANJING", "苏州").equals("G7005", tip=tip)
+    tip = "`search` needs both names as rail.STATIONS spells them. `.title()` would spoil Xi'an."
+    for origin, destination, trains in [
+        ("北京", "xi'an", "G87"),
+        ("XI'AN", "成都", "D1911"),
+        ("NANJING", "苏州", "G7005"),
+        ("hAngZhou", "Shanghai", "G7502"),
+    ]:
+        search(answer, origin, destination).equals(trains, tip=tip)
 
 
 @step(3)
 def test_the_model_is_told_that_chinese_will_do(answer):
     for name in ("origin", "destination"):
-        spec(answer.search).part(
-            f"description of {name}",
-            lambda s, name=name: s["parameters"]["properties"][name].get("description", ""),
+        shown(answer).part(
+            f"description of {name}", lambda a, name=name: a[name].get("description", "")
         ).contains("Chinese", tip="Use `Field(description=...)`.")
 
 
 @step(3)
 def test_an_unknown_station_gets_the_list(answer):
-    for origin, destination in [("Atlantis", "Suzhou"), ("Suzhou", "京")]:
+    for origin, destination in [
+        ("Atlantis", "Suzhou"),
+        ("Suzhou", "京"),
+        ("Shang", "Suzhou"),
+        ("Suzhou", "Nanjing South"),
+        ("上海虹桥", "Suzhou"),
+        ("Suzhou", "Hangzou"),
+        ("", "Suzhou"),
+    ]:
         search(answer, origin, destination).raises(
-            ValidationError, tip="Raise `ValueError`. A refused field is then absent from `info.data`."
+            ValidationError, tip="One of these is not the whole name of any station."
         ).contains(*rail.STATIONS, tip="The message is the model's only way to learn the valid names.")
+    in_agent(answer.search, {"origin": "Suzhou", "destination": "Lhasa"}).contains(
+        *rail.STATIONS, tip=FIELDS_ONLY
+    )
+
+
+@step(3)
+def test_a_station_must_be_given_as_text(answer):
+    search(answer, origin=7).if_raised(
+        AttributeError, "A validator that runs before the type is checked can get anything.", saying="'int'"
+    ).raises(ValidationError)
+    invoke(answer.search, origin="Suzhou").raises(ValidationError)
+    invoke(answer.search, destination="Suzhou").raises(ValidationError)
 
 
 @step(4)
 def test_the_model_hears_why_it_was_refused(answer):
+    search(answer, "Suzhou", "Suzhou").raises(ValidationError).contains("must differ")
     in_agent(answer.search, {"origin": "Suzhou", "destination": "Suzhou"}).contains(
-        "must differ", tip="An agent passes on only the errors that belong to a field."
+        "must differ", tip=FIELDS_ONLY
     )
 
 
 @step(4)
 def test_compares_stations_and_not_spellings(answer):
-    search(answer, "beijing", "北京").raises(ValidationError, tip="Compare the names after tidying them.")
+    for origin, destination in [("beijing", "北京"), ("西安", "XI'AN")]:
+        search(answer, origin, destination).raises(
+            ValidationError, tip="These are two ways of writing one station."
+        ).contains("must differ")
