@@ -4,8 +4,9 @@ import os
 
 import pytest
 
-os.environ["COURSE_OFFLINE"] = "1"
-os.environ["LANGSMITH_TRACING_V2"] = "false"  # the first of the tracing variables that LangSmith reads
+from toolcourse.course.environment import go_offline
+
+go_offline()
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each kernel would compile LangChain anew
 
 collect_ignore_glob = ["chapters/*/[!0-9]*.ipynb", "chapters/[!0-9]*.ipynb"]  # a student's own notebooks

@@ -1,12 +1,13 @@
 """`pytest tests/exercises` grades the work in exercises/, with the plugin that `course check` uses."""
 
-import os
 from pathlib import Path
 
-from toolcourse.grading.plugin import CheckPlugin
-from toolcourse.student.workspace import Workspace
+from toolcourse.course.environment import go_offline
 
-os.environ["LANGSMITH_TRACING_V2"] = "false"
+go_offline()  # before the kit or FastMCP is imported, since each would read `.env`
+
+from toolcourse.grading.plugin import CheckPlugin  # noqa: E402
+from toolcourse.student.workspace import Workspace  # noqa: E402
 
 
 def pytest_configure(config):

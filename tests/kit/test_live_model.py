@@ -4,7 +4,9 @@ import os
 import traceback
 from unittest import mock
 
+import httpx
 import nbformat
+import openai
 import pytest
 from nbclient import NotebookClient
 
@@ -25,7 +27,6 @@ def service(tmp_path, monkeypatch):
     clean = {k: v for k, v in os.environ.items() if not k.upper().startswith(("COURSE_", "OPENAI_"))}
     with serve(stand_in) as address, mock.patch.dict(os.environ, clean, clear=True):
         os.environ.update(COURSE_MODEL="openai:good", COURSE_BASE_URL=f"{address}/v1", OPENAI_API_KEY=KEY)
-        os.environ["NO_PROXY"] = "127.0.0.1"
         yield stand_in
 
 
@@ -42,13 +43,10 @@ def test_only_course_model_goes_live(service):
     assert len(service.log) == 1
 
 
-def test_reads_settings_as_notepad_saves_them(service, tmp_path):
+def test_reads_settings_as_powershell_saves_them(service, tmp_path):
     del os.environ["COURSE_MODEL"]
     text = 'COURSE_MODEL = "openai:good"\r\nexport COURSE_EXTRA_BODY={"enable_thinking": false}\r\n'
     (tmp_path / ".env").write_bytes(text.encode("utf-16"))
-    with pytest.raises(CourseError, match="not UTF-8"):
-        ask()
-    (tmp_path / ".env").write_bytes(text.encode("utf-8-sig"))
     assert ask() == "From the server."
     assert service.log[0]["enable_thinking"] is False
 
@@ -61,7 +59,7 @@ def test_reads_settings_as_notepad_saves_them(service, tmp_path):
         ("OPENAI_API_KEY", "", "set OPENAI_API_KEY"),
         ("COURSE_MODEL", "openai:gone", "no model named by COURSE_MODEL=openai:gone"),
         ("COURSE_MODEL", "mystery", "Write provider:model"),
-        ("COURSE_MODEL", "anthropic:any", "langchain-anthropic"),
+        ("COURSE_MODEL", "anthropic:any", "run: .* install .*langchain-anthropic"),
         ("COURSE_BASE_URL", "{address}", "Most addresses end in /v1"),
         ("COURSE_BASE_URL", "localhost/v1", "must start with http"),
         ("COURSE_EXTRA_BODY", "[1]", "must be a JSON object"),
@@ -73,6 +71,33 @@ def test_a_wrong_setting_is_named_and_the_key_is_not(service, caplog, name, valu
         ask()
     assert "0123456789" not in "".join(traceback.format_exception(caught.value))
     assert caplog.messages == []
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "said", "cause"),
+    [
+        (401, "invalid_api_key", "Incorrect API key provided", "The key was refused"),
+        (402, "invalid_request_error", "Insufficient Balance", "was not allowed"),
+        (403, "AllocationQuota.FreeTierOnly", "The free tier has been exhausted", "was not allowed"),
+        (403, "unsupported_country_region_territory", "Country not supported", "was not allowed"),
+        (404, "ModelNotOpen", "Your account has not activated the model", "is not available at"),
+        (404, None, "Not Found", "has no chat endpoint"),
+        (400, None, "Something else", "failed with"),
+    ],
+)
+def test_the_server_is_quoted_without_any_part_of_the_key(service, status, code, said, cause):
+    error = {"code": code, "message": f"{said} (sk-ri****6789)"}
+    with serve(lambda request: httpx.Response(status, json={"error": error})) as address:
+        os.environ["COURSE_BASE_URL"] = f"{address}/v1"
+        with pytest.raises(CourseError, match=cause) as caught:
+            ask()
+    assert f"{said} ([hidden])" in str(caught.value)
+
+
+def test_an_error_that_no_setting_causes_keeps_its_type(service):
+    service.script = []
+    with pytest.raises(openai.BadRequestError):
+        ask()
 
 
 def test_doctor_makes_one_tool_call_and_explains_a_server_that_has_gone(service, course):

@@ -12,7 +12,7 @@ import pytest
 from langchain.chat_models import init_chat_model
 
 from toolcourse.course.catalog import course_root
-from toolcourse.kit.live import load_settings
+from toolcourse.course.environment import load_settings
 
 CHAPTER = course_root() / "chapters" / "06_modifying_tools"
 

@@ -10,7 +10,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
-from toolcourse.course import catalog
+from toolcourse.course import catalog, environment
 from toolcourse.errors import CourseError
 from toolcourse.files import write_atomically
 
@@ -42,9 +42,8 @@ def _refresh(path: Path) -> str:
     before = _outputs(notebook)
     client = NotebookClient(notebook, timeout=CELL_SECONDS, record_timing=False)
     client.extra_arguments = ["--log-level=ERROR"]
-    environment = {**os.environ, "COURSE_OFFLINE": "1", "LANGSMITH_TRACING_V2": "false"}
     try:
-        client.execute(cwd=path.parent, env=environment)
+        client.execute(cwd=path.parent, env=os.environ | environment.OFFLINE)
     except CellExecutionError as error:
         source = str(error).partition("------------------\n")[2].partition("------------------")[0]
         return f"failed with {error.ename}: {error.evalue}\n{source}"

@@ -14,7 +14,7 @@ from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from toolcourse.bundles import submission
-from toolcourse.course import catalog
+from toolcourse.course import catalog, environment
 from toolcourse.course.catalog import Exercise
 from toolcourse.grading import feedback
 from toolcourse.grading.process import limits
@@ -30,7 +30,7 @@ TOO_SLOW = f"Stopped after {SECONDS} seconds. Is there a loop that never ends, o
 
 def warm_up() -> None:
     """Load LangChain and pytest, so that the first check is as quick as the rest."""
-    os.environ["COURSE_OFFLINE"] = "1"
+    environment.go_offline()
     signal.signal(signal.SIGUSR1, signal.SIG_IGN)
     sys.dont_write_bytecode = False  # the course's own modules are loaded anew for each check
     from toolcourse.grading import session

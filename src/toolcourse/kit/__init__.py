@@ -1,6 +1,11 @@
-"""What lessons and checks import: a model, sample data, stand-in services and trace display."""
+"""What lessons and checks import: a model, sample data, stand-in services and trace display.
+
+Importing it turns tracing off unless the reader asked for it. This is the package's one effect on import: a
+notebook can be opened in any editor, and this import is the only thing that every lesson does first.
+"""
 
 from toolcourse.kit.display import show, show_error, show_json
+from toolcourse.kit.lesson_setup import prepare_for_lessons
 from toolcourse.kit.model.factories import chat_model, scripted_model
 from toolcourse.kit.model.in_process import ScriptedModel
 from toolcourse.kit.script import Conversation, call, raw_call, rogue_call, say, together
@@ -19,3 +24,5 @@ __all__ = [
     "show_json",
     "together",
 ]
+
+prepare_for_lessons()

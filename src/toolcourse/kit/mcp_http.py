@@ -11,6 +11,7 @@ from pathlib import Path
 from fastmcp.utilities.http import find_available_port
 
 from toolcourse.errors import CourseError
+from toolcourse.kit.proxies import reach_loopback_directly
 
 HOST = "127.0.0.1"
 START_SECONDS = 120  # a first import on a slow disk
@@ -22,6 +23,7 @@ def serve_http(script: Path) -> Iterator[str]:
 
     What the server prints goes to a `.log` file beside the script.
     """
+    reach_loopback_directly()
     port = find_available_port()
     command = [sys.executable, "-X", "utf8", "-m", "fastmcp.cli", "run", str(script), "--no-banner"]
     command += ["--transport", "http", "--host", HOST, "--port", str(port), "--path", "/mcp"]

@@ -10,6 +10,8 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from toolcourse.course import catalog
+from toolcourse.course.environment import settle_tracing
+from toolcourse.course.installing import command_line, install_command
 from toolcourse.errors import CourseError
 from toolcourse.grading.runner import Runner
 from toolcourse.student.screen import console
@@ -27,6 +29,7 @@ def examine() -> bool:
             "kernel": _kernel,
             "folder": _folder,
             "grader": lambda: _grader(runner),
+            "tracing": _tracing,
             "model": _model,
         }
         return all([_report(name, find) for name, find in findings.items()])  # noqa: C419 (report every one)
@@ -44,9 +47,10 @@ def _report(name: str, find: Callable[[], str]) -> bool:
 def _packages() -> str:
     pins = [Requirement(line) for line in metadata.requires("toolcourse") or []]
     pins = [pin for pin in pins if not pin.marker or pin.marker.evaluate()]
-    wrong = [f"{pin.name} is {_version(pin.name)}, not {pin.specifier}" for pin in pins if not _met(pin)]
-    if wrong:
-        raise CourseError(f"{'; '.join(wrong[:5])}. Install the course again to get its pins.")
+    if unmet := [pin for pin in pins if not _met(pin)]:
+        found = ", ".join(f"{pin.name} ({_version(pin.name)})" for pin in unmet)
+        command = install_command(*(f"{pin.name}{pin.specifier}" for pin in unmet))
+        raise CourseError(f"These are not at their pinned versions: {found}. To mend that, run: {command}")
     return f"all {len(pins)} at their pinned versions, with langchain {_version('langchain')}"
 
 
@@ -67,11 +71,12 @@ def _kernel() -> str:
 
     # `course lab` prefers this environment's kernels, so look where it will.
     manager = KernelSpecManager(kernel_dirs=[str(Path(sys.prefix, "share", "jupyter", "kernels"))])
+    command = command_line(sys.executable, "-m", "ipykernel", "install", "--sys-prefix")
     if "python3" not in manager.find_kernel_specs():
-        raise CourseError("Jupyter has no python3 kernel. Install the course again.")
+        raise CourseError(f"Jupyter has no python3 kernel. To add it, run: {command}")
     program = manager.get_kernel_spec("python3").argv[0]
     if Path(program).is_absolute() and not shutil.which(program):
-        raise CourseError(f"The python3 kernel runs {program}, which is gone. Reinstall ipykernel.")
+        raise CourseError(f"The python3 kernel runs {program}, which is gone. To mend that, run: {command}")
     return "python3, from this environment"
 
 
@@ -90,10 +95,17 @@ def _grader(runner: Runner) -> str:
     return f"works, by {runner.method}, {'confined' if runner.confined else 'not confined'}"
 
 
+def _tracing() -> str:
+    if settle_tracing():
+        return "on, by COURSE_TRACING: lessons send their runs to LangSmith"
+    return "off"
+
+
 def _model() -> str:
     from langchain_core.tools import tool
 
-    from toolcourse.kit.live import live_model, live_settings, without_secrets
+    from toolcourse.kit.live import live_model, live_settings
+    from toolcourse.kit.model.failures import failed_call
 
     @tool
     def departures(station: str) -> str:
@@ -112,9 +124,7 @@ def _model() -> str:
     except CourseError:
         raise
     except Exception as error:
-        raise CourseError(
-            without_secrets(f"{settings.model} failed: {type(error).__name__}: {error}")
-        ) from None
+        raise CourseError(failed_call(error, settings.model)) from None
     if not reply.tool_calls:
         raise CourseError(
             f"{settings.model} answered, but made no tool call. Choose a model trained for tools."

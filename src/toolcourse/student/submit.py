@@ -1,22 +1,15 @@
 """Hand work in: as a zip, or as the summary of a GitHub Actions run."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from dotenv import dotenv_values
-
 from toolcourse.bundles import submission
-from toolcourse.course.catalog import Exercise
 from toolcourse.course.untouched import is_stub
-from toolcourse.errors import CourseError
 from toolcourse.files import write_atomically
 from toolcourse.grading import feedback
 from toolcourse.grading.runner import Runner
+from toolcourse.student.leaks import refuse_keys
 from toolcourse.student.workspace import Workspace
-
-SECRET = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
-SHORTEST_SECRET = 16  # a local server's placeholder key, such as "none", may well be in an answer
 
 
 def submit(student: str, out: Path | None) -> Iterator[str]:
@@ -24,7 +17,7 @@ def submit(student: str, out: Path | None) -> Iterator[str]:
     workspace = Workspace.find()
     answers = {e: workspace.file(e).read_bytes() for e in workspace.exercises if workspace.file(e).is_file()}
     packed = submission.pack(student, answers)
-    _refuse_secrets(workspace, answers)
+    refuse_keys(workspace.root, answers)
     out = _destination(out or workspace.root, student)
     assignment = workspace.assignment
     score, width = 0.0, max(len(exercise.id) for exercise in assignment.exercises)
@@ -69,16 +62,3 @@ def _destination(out: Path, student: str) -> Path:
         out /= submission.zip_name(student)
     submission.refuse_to_overwrite(out, submission.MANIFEST, "submission")
     return out
-
-
-def _refuse_secrets(workspace: Workspace, answers: dict[Exercise, bytes]) -> None:
-    path = workspace.root / ".env"
-    if not path.is_file():
-        return
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        settings = dotenv_values(stream=file)
-    for name, value in settings.items():
-        if SECRET.search(name) and value and len(value) >= SHORTEST_SECRET:
-            for exercise, source in answers.items():
-                if value.encode() in source:
-                    raise CourseError(f"{exercise.stub} has your {name} in it. Take it out, then submit.")

@@ -8,6 +8,7 @@ import sys
 import tempfile
 from typing import IO, Any, cast
 
+from toolcourse.course import environment
 from toolcourse.errors import CourseError
 from toolcourse.grading.process.job import Job
 
@@ -17,7 +18,7 @@ INHERITED = [
     *("SYSTEMROOT", "WINDIR", "COMSPEC", "PATHEXT", "APPDATA", "USERPROFILE"),
 ]
 FIXED = {
-    "COURSE_OFFLINE": "1",
+    **environment.OFFLINE,
     "PYTHONHASHSEED": "0",
     "PYTHONUTF8": "1",
     "OPENBLAS_NUM_THREADS": "1",  # a parent that forks must have no threads

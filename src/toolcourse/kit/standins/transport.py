@@ -11,6 +11,8 @@ from urllib.parse import urljoin
 
 import httpx
 
+from toolcourse.kit.proxies import LOOPBACK, reach_loopback_directly
+
 StandIn = Callable[[httpx.Request], httpx.Response]
 
 
@@ -45,6 +47,7 @@ def serve(service: StandIn) -> Iterator[str]:
         def log_message(self, format: str, *args: Any) -> None:
             """Keep the access log out of a lesson's output."""
 
+    reach_loopback_directly()
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         address = f"http://127.0.0.1:{server.server_port}"
         thread = threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True)
@@ -59,7 +62,7 @@ def serve(service: StandIn) -> Iterator[str]:
 @contextmanager
 def as_proxy(service: StandIn) -> Iterator[None]:
     """Send plain HTTP for other hosts to the stand-in while the block runs, as a proxy setting does."""
-    direct = "127.0.0.1,localhost"
-    # Clients prefer these lower-case names to the upper-case ones.
-    with serve(service) as address, mock.patch.dict(os.environ, http_proxy=address, no_proxy=direct):
+    with mock.patch.dict(os.environ), serve(service) as address:
+        # Clients prefer these lower-case names to the upper-case ones.
+        os.environ.update(http_proxy=address, no_proxy=",".join(LOOPBACK))
         yield
