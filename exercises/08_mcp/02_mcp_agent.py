@@ -2,7 +2,8 @@
 
 The ticket app shows the assistant's answer, and draws a table from the data behind it. Repair `ask`.
 
-1. Offer the model `local_tools` and all of the server's tools, and return its final words as `text`.
+1. Offer the model `local_tools` and all of the server's tools, and return its final words as `text`. Leave
+   the list `local_tools` as it was.
 2. Connect to the server once for the whole question, and disconnect before you return.
 3. `data` is the structured content of each of the server's results, in order. Failed calls have none, and
    the results of local tools are left out.

@@ -6,7 +6,7 @@ included the database password. A reservation that works must still return the b
 1. When the backend raises `SoldOut`, give an error result with the train and the number of seats left.
 2. When it raises `ConnectionError` or `TimeoutError`, give an error result with none of the exception's text.
    After a `ConnectionError` it says "try again". After a `TimeoutError` the seats may have been reserved,
-   so it says "check the order" and not "try again".
+   so it says "check the order" and not "try again", and the tool does not try again either.
 3. Any other exception gives an error result with none of its text, in tools that are added later too. It
    gives neither piece of advice.
 

@@ -7,7 +7,8 @@ A server can add a tool or reword one at any time. We keep a record of what we r
 2. `load` returns the server's tools that are in the record, ready to call, and no others, whatever they
    claim about themselves.
 3. If any recorded tools have gone, or have a different description or schema, `load` raises one `ValueError`
-   that names all of those and none of the rest.
+   that names all of those and none of the rest. No two listings need agree, so return the very tools that you
+   compared.
 
     reviewed = await record(server, ["seat_map"])
     await load(server, reviewed)  ->  [seat_map]

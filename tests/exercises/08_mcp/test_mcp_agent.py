@@ -3,19 +3,13 @@ from functools import cache
 
 from fastmcp import FastMCP
 from fastmcp.exceptions import ToolError
-from langchain.tools import tool
+from langchain_core.tools import StructuredTool
 
-import toolcourse.kit.checks.mcp  # noqa: F401  (loads FastMCP once, and quietens its log)
+import toolcourse.kit.checks.mcp  # noqa: F401  (the grader then warms FastMCP, and quietens its log)
 from toolcourse.kit import ScriptedModel, call, say, together
 from toolcourse.kit.checks import Outcome, attempt, step
 
 QUESTION = "杭州到上海，两个人多少钱？"
-
-
-@tool(response_format="content_and_artifact")
-def fare(train: str) -> tuple[str, dict]:
-    """Give the fare on a train."""
-    return "73", {"source": "the local timetable"}
 
 
 def double(amount: int) -> int:
@@ -25,79 +19,128 @@ def double(amount: int) -> int:
 
 def seats(train: str) -> dict:
     """Count the free seats on a train."""
-    if train != "G7502":
+    if train == "G0":
         raise ToolError(f"No train {train}.")
-    return {"train": train, "free": 120}
+    return {"train": train, "free": 120} if train == "G7502" else {}
 
 
-@tool("fare", response_format="content_and_artifact")
-def tidy_fare(train: str) -> tuple[str, dict]:
-    """Give the fare on a train."""
-    return "73", {"structured_content": {"result": 73}}
+def notice():
+    """Read today's notice. With no return type, the server sends words and no data."""
+    return "No delays."
+
+
+def local_tool(name, artifact):
+    return StructuredTool(
+        name=name,
+        description="Give a fare.",
+        args_schema={"type": "object", "properties": {}},
+        func=lambda: ("73", artifact),
+        response_format="content_and_artifact",
+    )
 
 
 @cache  # one run serves every check
 def one_run(answer, tidy=False):
-    """The outcome of `ask`, with the model and what the server saw. In a tidy run, every result has data."""
-    events, by_the_end = [], []
-
-    @asynccontextmanager
-    async def lifespan(server):
-        events.append("connect")
-        try:
-            yield
-        finally:
-            events.append("disconnect")
-
-    failing = [] if tidy else [call("seats", train="G0")]
-    model = ScriptedModel(
-        [
-            together(call("fare", train="G7502"), *failing, call("seats", train="G7502")),
-            lambda seen: call("double", amount=int(seen.results[0])),
-            say("一共 {result} 元。"),
-        ]
-    )
+    """The outcome of `ask`, and what was seen meanwhile. In a tidy run, every result has data."""
+    seen = {}
+    calls = [call("fare"), call("seats", train="G7502"), call("seats", train="G7502")]
+    if not tidy:
+        calls += [call("seats", train="G0"), call("notice"), call("seats", train="G15")]
+    script = [
+        together(*calls),
+        lambda conversation: call("double", amount=int(conversation.results[0])),
+        say("一共 {result} 元。"),
+    ]
 
     async def converse():
-        server = FastMCP("tickets", tools=[double, seats], lifespan=lifespan)
+        events = []
+
+        @asynccontextmanager
+        async def lifespan(server):
+            events.append("connect")
+            try:
+                yield
+            finally:
+                events.append("disconnect")
+
+        server = FastMCP("tickets", tools=[double, seats, notice], lifespan=lifespan)
+        artifact = {"structured_content": {"result": 73}} if tidy else {"source": "the local timetable"}
+        local_tools = [local_tool("fare", artifact), local_tool("child_fare", artifact)]
+        model = ScriptedModel(script, output_version="v1")  # replies in content blocks
         try:
-            return await answer.ask(model, server, [tidy_fare if tidy else fare], QUESTION)
+            reply = await answer.ask(model, server, local_tools, QUESTION)
+            return {"text": reply.text, "data": reply.data}
         finally:
-            by_the_end.extend(events)  # closing the event loop would disconnect too
+            seen["events"] = list(events)  # closing the event loop would disconnect too
+            seen["local tools"] = [each.name for each in local_tools]
+            seen["requests"] = [(each.question, sorted(each.tool_names)) for each in model.requests]
 
-    outcome = attempt("await ask(model, server with double and seats, [fare], question)", converse)
-    return outcome, model, by_the_end
+    called = "await ask(model, server with double, seats and notice, [fare, child_fare], question)"
+    blocks = "An MCP result's `content` is a list of blocks. Its data is in the message's `artifact`."
+    outcome = (
+        attempt(called, converse)
+        .if_raised(TypeError, blocks, saying="JSON object must be str, bytes or bytearray, not list")
+        .if_raised(
+            AttributeError,
+            "Only a `ToolMessage` has an artifact.",
+            saying="Message' object has no attribute 'artifact'",
+        )
+    )
+    return outcome, seen
 
 
-def finished(model):
-    return len(model.requests) == 3
+def finished(seen):
+    return len(seen["requests"]) >= 3
 
 
 @step(1)
 def test_answers_with_both_kinds_of_tool(answer):
-    outcome, model, _ = one_run(answer)
-    tip = "Put both kinds of tool in one list. MCP tools are async only, so await `ainvoke`."
-    if outcome.error and finished(model):  # a slip in collecting the data is step 3's to report
-        outcome, model, _ = one_run(answer, tidy=True)
-        tip = "The agent finished, so look at what `ask` does next. Only a `ToolMessage` has an artifact."
-    outcome.part("text", lambda reply: reply.text).equals("一共 146 元。", tip=tip)
-    outcome.part("question", lambda _: model.requests[0].question).equals(QUESTION, "Pass the question on.")
+    outcome, seen = one_run(answer)
+    if outcome.error and finished(seen):  # a slip in collecting the data is step 3's to report
+        outcome, seen = one_run(answer, tidy=True)
+    outcome.part("text", lambda reply: reply["text"]).equals(
+        "一共 146 元。", tip="The final words are the `text` of the run's last message."
+    )
+    outcome.part("question", lambda _: seen["requests"][0][0]).equals(QUESTION, "Pass the question on.")
+    outcome.part("tools offered", lambda _: seen["requests"][0][1]).equals(
+        ["child_fare", "double", "fare", "notice", "seats"], tip="Put both kinds of tool in one list."
+    )
+    outcome.part("requests to the model", lambda _: len(seen["requests"])).equals(
+        3, tip="One run makes three requests here. A second would repeat every tool call."
+    )
+    outcome.part("`local_tools` afterwards", lambda _: seen["local tools"]).equals(
+        ["fare", "child_fare"], tip="The caller will use that list again. Make a new one."
+    )
 
 
 @step(2)
 def test_connects_once(answer):
-    outcome, model, events = one_run(answer)
-    outcome = Outcome(outcome.called, events, label="what the server saw") if finished(model) else outcome
-    outcome.equals(
-        ["connect", "disconnect"],
-        tip="Await the agent inside an `async with` block, or every call connects anew.",
+    outcome, seen = one_run(answer)
+    if finished(seen):  # an error after that is shown by step 1 or 3
+        outcome = Outcome(outcome.called)
+    outcome.part("what the server saw", lambda _: seen["events"]).equals(
+        ["connect", "disconnect"], tip="List the tools and await the agent inside one `async with` block."
     )
 
 
 @step(3)
 def test_collects_the_servers_data(answer):
-    outcome, _, _ = one_run(answer)
-    outcome.part("data", lambda reply: reply.data).equals(
-        [{"train": "G7502", "free": 120}, {"result": 146}],
-        tip="Look in each tool message's artifact. A failed call has none, and a local tool's is different.",
+    outcome, _ = one_run(answer)
+    free = {"train": "G7502", "free": 120}
+    outcome.part("data", lambda reply: list(reply["data"])).equals(
+        [free, free, {}, {"result": 146}],
+        tip="The server gave one result twice, an error, words with no data, an empty dict and a number. "
+        "The local tool's result has an artifact too.",
     )
+
+
+@step(3)
+def test_keeps_no_data_from_an_earlier_question(answer):
+    earlier, _ = one_run(answer)
+
+    async def greet():
+        reply = await answer.ask(ScriptedModel([say("Hello.")]), FastMCP("empty"), [], "Hello.")
+        return list(reply.data)
+
+    outcome = attempt("another question, for which no tool is called", greet).after(earlier)
+    outcome.part("data", list).equals([], tip="Each question has data of its own.")
