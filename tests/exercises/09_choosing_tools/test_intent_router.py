@@ -1,25 +1,39 @@
+import asyncio
+
 import pytest
 from langchain.agents import create_agent
 from langchain.messages import AIMessage, HumanMessage
-from langchain.tools import tool
+from langchain_core.callbacks import BaseCallbackHandler
 
 from toolcourse.kit import ScriptedModel, call, say, together
-from toolcourse.kit.checks import attempt, run, step, tool_messages
+from toolcourse.kit.checks import attempt, question, step, tool_messages
 
-cancelled = []
-
-
-@tool
-def cancel_order(order: str) -> str:
-    """Cancel an order."""
-    cancelled.append(order.upper())
-    return "Cancelled."
+READ_ONLY = ["get_order", "list_departures", "read_conditions"]
 
 
-@tool
-def get_order(order: str) -> str:
-    """Give the status of an order."""
-    return "paid"
+class ProviderDown(Exception):
+    """Each provider has errors of its own, which are none of Python's built-in kinds."""
+
+
+class Cancellations(BaseCallbackHandler):
+    """Notes each time that cancel_order really runs, whatever the model is told afterwards."""
+
+    def __init__(self):
+        self.orders = []
+
+    def on_tool_end(self, output, **details):
+        if output.name == "cancel_order":
+            self.orders.append(output.text.split()[-1].rstrip(".").upper())
+
+
+def send(agent, given, config=None):
+    """Run an agent, and await it if the middleware or a tool has only an async form."""
+    try:
+        return agent.invoke(given, config)
+    except NotImplementedError as error:
+        if "sync" not in str(error):
+            raise
+    return asyncio.run(agent.ainvoke(given, config))
 
 
 def names(tools):
@@ -27,27 +41,32 @@ def names(tools):
 
 
 def outage(seen):
-    raise ConnectionError("the provider is down")
+    raise ProviderDown("the provider is down")
+
+
+def joined(answer, intents):
+    return attempt(f"tools_for({intents})", lambda: names(answer.tools_for(list(intents))))
 
 
 def routed(answer, model, what_it_does):
     called = f"route(model, 'Can I get a refund?') with a model that {what_it_does}"
-    return attempt(called, lambda: answer.route(model, "Can I get a refund?"))
+    return attempt(called, lambda: answer.route(model, "Can I get a refund?")).part("tools", names)
 
 
 @step(1)
-@pytest.mark.parametrize(
-    ("intents", "expected"),
-    [
+def test_joins_the_groups(answer):
+    earlier = []
+    for intents, expected in [
         (["database", "pdf", "change"], ["get_order", "list_departures", "read_conditions", "cancel_order"]),
-        (["none", "pdf", "pdf"], ["read_conditions"]),
+        (["none", "change", "pdf", "pdf"], ["get_order", "cancel_order", "read_conditions"]),
         (["database"], ["get_order", "list_departures"]),
-    ],
-)
-def test_joins_the_groups(answer, intents, expected):
-    run(answer.tools_for, intents).part("tools", names).equals(
-        expected, tip="Keep the order, repeat no tool, and leave the lists in GROUPS as they are."
-    )
+        (["none"], []),
+    ]:
+        outcome = joined(answer, intents)
+        outcome.after(*earlier).equals(
+            expected, tip="Keep the order, repeat no tool, and leave the lists in GROUPS as they are."
+        )
+        earlier.append(outcome)
 
 
 @step(2)
@@ -56,12 +75,13 @@ def test_joins_the_groups(answer, intents, expected):
     [
         (["pdf", "change"], ["read_conditions", "get_order", "cancel_order"], "Use every intent."),
         (["none"], [], '"none" is an answer, so it does not call for the fallback.'),
+        (["none", "pdf"], ["read_conditions"], '"none" adds no tools, and takes none away.'),
     ],
 )
 def test_follows_the_classifier(answer, intents, expected, tip):
     model = ScriptedModel([call("Route", intents=intents)])
     outcome = routed(answer, model, f"gives the intents {intents}")
-    outcome.part("tools", names).equals(expected, tip=tip)
+    outcome.equals(expected, tip=tip)
     outcome.part("what the model was asked", lambda _: model.requests[0].question).contains("a refund")
 
 
@@ -75,9 +95,10 @@ def test_follows_the_classifier(answer, intents, expected, tip):
     ],
 )
 def test_falls_back(answer, reply, what_it_does):
-    routed(answer, ScriptedModel([reply]), what_it_does).part("tools", lambda got: sorted(names(got))).equals(
-        ["get_order", "list_departures", "read_conditions"],
-        tip="With no usable route, offer everything that only reads.",
+    routed(answer, ScriptedModel([reply]), what_it_does).if_raised(
+        ProviderDown, "A provider can raise any kind of exception, and none should end the turn."
+    ).part("tools", sorted).equals(
+        READ_ONLY, tip="With no usable route, offer each tool that only reads, once."
     )
 
 
@@ -87,39 +108,78 @@ def test_falls_back_from_words(answer):
         def bind_tools(self, tools, **options):
             return super().bind_tools(tools)
 
-    model = IgnoresToolChoice([say("It is about refunds.")])
-    routed(answer, model, "replies in words").part("number of tools", len).equals(
-        3, tip="A reply with no call does not raise. Structured output gives None."
+    tip = "A reply with no call does not raise. Structured output gives None."
+    outcome = routed(answer, IgnoresToolChoice([say("It is about refunds.")]), "replies in words")
+    outcome = outcome.if_raised(AttributeError, tip, saying="'NoneType' object has no attribute 'intents'")
+    outcome.part("tools", sorted).equals(READ_ONLY, tip=tip)
+
+
+@step(2)
+def test_the_fallback_takes_nothing_from_later_routes(answer):
+    fallback = routed(answer, ScriptedModel([outage]), "cannot be reached")
+    later = routed(answer, ScriptedModel([call("Route", intents=["change"])]), "gives the intent 'change'")
+    later.after(fallback).equals(
+        ["get_order", "cancel_order"], tip="The fallback must leave GROUPS as it was."
     )
+
+
+def guarded(answer, called, script, *conversations):
+    """Give one agent each conversation. The result is what was cancelled, and the last one's tool results."""
+
+    def converse():
+        tools = [answer.cancel_order, answer.get_order, answer.list_departures]
+        agent = create_agent(ScriptedModel(script), tools, middleware=[answer.named_just_now])
+        cancellations = Cancellations()
+        for conversation in conversations:
+            final = send(agent, conversation, {"callbacks": [cancellations]})
+        return {"cancelled": sorted(cancellations.orders), "results": tool_messages(final["messages"])}
+
+    return attempt(called, converse)
 
 
 @step(3)
 def test_cancels_only_what_was_just_named(answer):
-    cancelled.clear()
-    orders = ["E2002", "e2003", "E200", "E2001", "E2004", ["E2002"], None]
+    refused = ["E200", "E1001", "E2004", "2002", "says", "E200.", "", ["E2002"], None]
+    orders = ["E2002", "e2003", *refused]
     latest = "退掉e2002和E2003吧, says phone2004"
-    calls = [*(call("cancel_order", order=order) for order in orders), call("cancel_order")]
-    calls.append(call("get_order", order="E2001"))
-    model = ScriptedModel([together(*calls), say("Done.")])
-    agent = create_agent(model, [cancel_order, get_order], middleware=[answer.named_just_now])
+    lookups = together(
+        say("E1001 first."), call("get_order", order="E1001"), call("list_departures", station="Suzhou")
+    )
+    cancels = together(*(call("cancel_order", order=order) for order in orders), call("cancel_order"))
     history = [
         HumanMessage("Hello."),
         AIMessage("Hello!"),
-        HumanMessage("Is E2001 paid?"),
-        AIMessage("E2001 is paid."),
+        HumanMessage("Is E1001 paid?"),
+        AIMessage("E1001 is paid."),
         HumanMessage(latest),
     ]
-    outcome = attempt(
-        f"a model that cancels {orders} and no order, and looks up E2001, "
-        f"after 'Is E2001 paid?' and {latest!r}",
-        lambda: tool_messages(agent.invoke({"messages": history})["messages"]),
+    called = (
+        f"a model that uses the other tools, and then cancels {orders} and no order, "
+        f"after 'Is E1001 paid?' and {latest!r}"
     )
-    outcome.part("orders cancelled", lambda _: sorted(cancelled)).equals(
+    outcome = guarded(answer, called, [lookups, cancels, say("Done.")], {"messages": history})
+    outcome.part("orders cancelled", lambda got: got["cancelled"]).equals(
         ["E2002", "E2003"],
-        tip="Find the whole order numbers in the latest human message, and compare with those.",
+        tip="The latest human message names two whole order numbers. Each is cancelled once.",
     )
-    outcome.part("statuses", lambda results: [each.status for each in results]).equals(
-        ["success", "success", *["error"] * 6, "success"],
+    outcome.part("statuses", lambda got: [each.status for each in got["results"]]).equals(
+        ["success"] * 4 + ["error"] * (len(refused) + 1),
         tip='A refusal has status "error", and only cancel_order is ever refused.',
     )
-    outcome.part("the refusal for E2001", lambda results: results[3]).contains("E2001")
+    outcome.part("the refusal for E1001", lambda got: got["results"][5].text).contains("E1001")
+
+
+@step(3)
+def test_reads_blocks_and_remembers_no_other_conversation(answer):
+    blocks = [{"type": "image", "url": "E3002.png"}, {"type": "text", "text": "Cancel\nE3001"}]
+    script = [
+        together(call("cancel_order", order="E3001"), call("cancel_order", order="E3002")),
+        say("Done."),
+    ]
+    called = f"a model that cancels E3001 and E3002 after {blocks}, and again after a stranger's 'Cancel it.'"
+    outcome = guarded(answer, called, script, {"messages": [HumanMessage(blocks)]}, question("Cancel it."))
+    tip = "A message's `content` may be a list of blocks. Its `text` has the words."
+    outcome = outcome.if_raised((AttributeError, TypeError), tip, saying="'list'")
+    outcome.part("orders cancelled", lambda got: got["cancelled"]).equals(
+        ["E3001"], tip="Only the first traveller's `text` names an order, and only for that conversation."
+    )
