@@ -23,7 +23,7 @@ KEY = "sk-right-0123456789"
 def service(tmp_path, monkeypatch):
     """A stand-in provider, with the environment pointing at it."""
     monkeypatch.chdir(tmp_path)
-    stand_in = ChatService([say("From the server.")], api_key=KEY, model="good")
+    stand_in = ChatService([say("From the server.")], api_key=KEY, model="good", takes_any_argument=True)
     clean = {k: v for k, v in os.environ.items() if not k.upper().startswith(("COURSE_", "OPENAI_"))}
     with serve(stand_in) as address, mock.patch.dict(os.environ, clean, clear=True):
         os.environ.update(COURSE_MODEL="openai:good", COURSE_BASE_URL=f"{address}/v1", OPENAI_API_KEY=KEY)

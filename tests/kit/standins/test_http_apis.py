@@ -63,6 +63,8 @@ def test_news_is_paged_newest_first():
         ({"key": "other"}, 401, "apiKeyInvalid"),
         ({}, 400, "parametersMissing"),
         ({"q": "metro", "page": 0}, 400, "parameterInvalid"),
+        ({"q": "metro", "to": "today"}, 400, "parameterInvalid"),
+        ({"q": "m" * 501}, 400, "parameterInvalid"),
     ],
 )
 def test_news_errors(params, status, code):
@@ -78,3 +80,45 @@ def test_quota(kind, words):
     response = client_for(kind(quota=0)).get("https://service.invalid/")
     assert response.status_code == 429
     assert words in response.text
+
+
+@pytest.mark.parametrize(
+    ("params", "total"),
+    [
+        ({"domains": "forum.example"}, 1),
+        ({"qInTitle": "luggage"}, 2),
+        ({"q": "Hangzhou", "excludeDomains": "news.example"}, 1),
+        ({"q": "Hangzhou", "from": "2027-01-01", "to": "2027-03-05T12:00:00"}, 1),
+    ],
+)
+def test_news_filters(params, total):
+    assert news(**params).json()["totalResults"] == total
+
+
+def test_the_news_key_may_be_a_bearer_token():
+    client = client_for(NewsService(), headers={"Authorization": f"Bearer {SAMPLE_KEY}"})
+    assert client.get(NEWS_URL, params={"q": "metro"}).is_success
+
+
+def test_products_are_sorted_before_they_are_paged():
+    [dearest] = products(sortBy="price", order="DESC", limit="1.5", colour="ignored").json()["products"]
+    assert dearest["price"] == max(each["price"] for each in PRODUCTS)
+
+
+@pytest.mark.parametrize("params", [{"sortBy": "price", "order": "up"}, {"q": ["a", "b"]}, {"delay": 5001}])
+def test_bad_product_requests(params):
+    assert products(**params).status_code == 400
+
+
+def test_a_trailing_slash_on_products_is_a_redirect():
+    response = client_for(ProductService()).get(f"{PRODUCTS_URL}/?q=tea")
+    assert (response.status_code, response.headers["Location"]) == (301, f"{PRODUCTS_URL}?q=tea")
+
+
+def test_one_field_of_a_location():
+    assert client_for(LocationService()).get(f"{LOCATION_URL}/223.5.5.5/city/").text == "Hangzhou"
+
+
+def test_only_get_is_served():
+    assert client_for(LocationService()).post(f"{LOCATION_URL}/json/").status_code == 405
+    assert client_for(ProductService()).post(PRODUCTS_URL).status_code == 404

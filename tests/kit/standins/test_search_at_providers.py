@@ -52,7 +52,44 @@ def test_a_response_fits_the_openai_package_and_its_citations_fit_its_text():
     client = client_for(OpenAISearchService(), headers={"Authorization": f"Bearer {SAMPLE_KEY}"})
     body = client.post(f"{BASE}/responses", json={"model": "m", "input": "luggage", "tools": [WEB_SEARCH]})
     [content] = Response.model_validate(body.json()).output[1].content
-    assert " ".join(content.text[a.start_index : a.end_index] for a in content.annotations) == content.text
+    pages = [
+        ("rail.example", "https://rail.example/luggage"),
+        ("forum.example", "https://forum.example/luggage"),
+    ]
+    links = [f"([{host}]({url}))" for host, url in pages for _ in range(2)]
+    assert [content.text[a.start_index : a.end_index] for a in content.annotations] == links
+    assert content.text.startswith(f"Each adult may take 20 kg of luggage on a train. {links[0]}")
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        ({"allowed_domains": ["rail.example"]}, "Unknown parameter: 'tools[0].allowed_domains'"),
+        ({"filters": {"domains": ["rail.example"]}}, "Unknown parameter: 'tools[0].filters.domains'"),
+        ({"type": "web_search_preview", "filters": {}}, "Unknown parameter: 'tools[0].filters'"),
+        ({"filters": {"allowed_domains": "rail.example"}}, "array of strings"),
+        ({"filters": {"allowed_domains": ["https://rail.example"]}}, "prefix"),
+        ({"filters": {"allowed_domains": ["rail.example"] * 101}}, "at most 100"),
+        ({"search_context_size": "huge"}, "search_context_size"),
+    ],
+)
+def test_bad_search_settings(settings, words):
+    with pytest.raises(openai.BadRequestError) as caught:
+        connect(ChatOpenAI, OpenAISearchService()).bind_tools([WEB_SEARCH | settings]).invoke("luggage")
+    assert words in caught.value.body["message"]
+
+
+def test_other_ways_to_search():
+    model = connect(ChatOpenAI, OpenAISearchService())
+    assert "nobody" in model.bind_tools([{"type": "web_search_preview"}]).invoke("luggage").text
+    blocking = WEB_SEARCH | {"filters": {"blocked_domains": ["forum.example"]}}
+    assert "nobody" not in model.bind_tools([blocking]).invoke("luggage").text
+
+
+def test_openai_refuses_qwens_switch():
+    model = connect(ChatOpenAI, OpenAISearchService(), extra_body=SEARCH, use_responses_api=True)
+    with pytest.raises(openai.BadRequestError, match="enable_search"):
+        model.invoke("luggage")
 
 
 def test_allowed_domains():

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from langchain_tavily import TavilySearch
 
-from toolcourse.kit.standins import SAMPLE_KEY, serve
+from toolcourse.kit.standins import SAMPLE_KEY, client_for, serve
 from toolcourse.kit.standins.tavily import TavilyService
 
 OLD, NOTICE, METRO = "hangzhou-east-closed", "hangzhou-east", "hangzhou-metro"
@@ -55,3 +55,24 @@ def test_errors_come_back_as_a_result():
     both = {"query": "luggage", "start_date": "2027-01-01", "time_range": "day"}
     assert "400: When time_range is set" in str(search(both)["error"])
     assert "400: Invalid date" in str(search({"query": "luggage", "end_date": "today"})["error"])
+
+
+@pytest.mark.parametrize(
+    ("settings", "status"),
+    [
+        ({"time_range": "w", "max_results": 20, "topic": None}, 200),
+        ({"time_range": "decade"}, 400),
+        ({"topic": "trains"}, 400),
+        ({"search_depth": "deep"}, 400),
+        ({"max_results": -1}, 400),
+        ({"query": "q" * 1501}, 400),
+        ({"include_domains": "rail.example"}, 400),
+        ({"exclude_domains": ["rail.example"] * 151}, 400),
+        ({"start_date": "20270301"}, 400),
+        ({"start_date": "2027-03-02", "end_date": "2027-03-01"}, 400),
+    ],
+)
+def test_settings_are_validated(settings, status):
+    client = client_for(TavilyService(), headers={"Authorization": f"Bearer {SAMPLE_KEY}"})
+    response = client.post("https://tavily.invalid/search", json={"query": "luggage"} | settings)
+    assert response.status_code == status

@@ -46,6 +46,10 @@ def test_a_day_has_the_same_weather_however_it_is_asked_for():
         ({"longitude": "east"}, "Longitude must be in range"),
         ({"daily": "rain"}, "invalid String value rain"),
         ({"forecast_days": 17}, "Allowed range 0 to 16"),
+        ({"past_days": 93}, "Allowed range 0 to 92"),
+        ({"temperature_unit": "C"}, "invalid String value C"),
+        ({"start_date": "2027-03-13", "end_date": "2027-03-13", "forecast_days": 1}, "mutually exclusive"),
+        ({"start_date": "20270313", "end_date": "20270313"}, "YYYY-MM-DD"),
         ({"start_date": "2027-03-13"}, "Both"),
         ({"start_date": "tomorrow", "end_date": "tomorrow"}, "YYYY-MM-DD"),
         ({"start_date": "2027-03-14", "end_date": "2027-03-13"}, "End-date"),
@@ -73,3 +77,22 @@ def test_faults():
         client_for(WeatherService(fault="timeout")).get(FORECAST_URL)
     with pytest.raises(httpx.ConnectError):
         client_for(WeatherService(fault="unreachable")).get(FORECAST_URL)
+
+
+@pytest.mark.parametrize(
+    "params", [{"city": "Suzhou"}, {"name": "Suzhou", "count": 0}, {"name": "Suzhou", "count": 101}]
+)
+def test_bad_searches_for_a_place(params):
+    assert get(GEOCODING_URL, **params).status_code == 400
+
+
+def test_a_place_may_be_narrowed():
+    assert "results" in get(GEOCODING_URL, name="Suzhou, Jiangsu").json()
+    assert "results" not in get(GEOCODING_URL, name="Suzhou, Sichuan").json()
+    assert "results" not in get(GEOCODING_URL, name="Suzhou", countryCode="FR").json()
+
+
+def test_past_days_and_a_variable_with_no_samples():
+    asked = HANGZHOU | {"daily": "sunrise", "past_days": 1, "forecast_days": 1, "unknown": "ignored"}
+    daily = get(FORECAST_URL, **asked).json()["daily"]
+    assert daily == {"time": ["2027-03-11", "2027-03-12"], "sunrise": [None, None]}

@@ -46,7 +46,7 @@ def test_errors(service):
 
 def test_search_continues():
     client = client_for(WikipediaService(), headers={"User-Agent": "test/1.0"})
-    params = {"action": "query", "list": "search", "srsearch": "Hangzhou", "srlimit": 1}
+    params = {"action": "query", "list": "search", "srsearch": "Hangzhou", "srlimit": 1, "format": "json"}
     second = client.get(API, params=params | client.get(API, params=params).json()["continue"]).json()
     assert [found["title"] for found in second["query"]["search"]] == ["West Lake"]
     assert "continue" not in second
@@ -61,3 +61,11 @@ def test_the_proxy_setting_is_put_back():
     with as_proxy(WikipediaService()):
         assert os.environ["http_proxy"].startswith("http://127.0.0.1:")
     assert dict(os.environ) == before
+
+
+def test_json_must_be_asked_for():
+    client = client_for(WikipediaService(), headers={"User-Agent": "test/1.0"})
+    params = {"action": "query", "titles": "west_Lake"}
+    assert client.get(API, params=params).headers["Content-Type"].startswith("text/html")
+    [page] = client.post(API, data=params | {"format": "json"}).json()["query"]["pages"].values()
+    assert (page["title"], "missing" in page) == ("West Lake", False)

@@ -1,6 +1,7 @@
 """A stand-in for ipapi.co, which locates an IP address and needs no key. The locations are sample data.
 
     GET LOCATION_URL/ADDRESS/json/   where that address is; a field that is not known is null
+    GET LOCATION_URL/ADDRESS/FIELD/  one field of that, as plain text
     GET LOCATION_URL/json/           where the caller is
 
 A malformed or reserved address is HTTP 200, with "error": true and a "reason" in the body.
@@ -30,12 +31,15 @@ LOCATIONS = {
 
 
 class LocationService(Service):
-    def answer(self, request: httpx.Request) -> dict[str, Any]:
-        match [part for part in request.url.path.split("/") if part]:
-            case ["json"]:
-                return _locate(CALLER)
+    def answer(self, request: httpx.Request) -> Any:
+        if request.method != "GET":
+            raise Refusal(405, "Method Not Allowed")
+        parts = [part for part in request.url.path.split("/") if part]
+        match [CALLER, *parts] if len(parts) == 1 else parts:
             case [address, "json"]:
                 return _locate(address)
+            case [address, name] if name in ("ip", *FIELDS):
+                return httpx.Response(200, text=str(_locate(address).get(name)))
         raise Refusal(404, "URL Not Found")
 
     def error_body(self, refusal: Refusal) -> dict[str, Any]:

@@ -1,13 +1,12 @@
 """What the stand-ins for a provider's own web search share. No model is behind them: they quote `web`."""
 
-import json
 from abc import abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import httpx
 
-from toolcourse.kit.standins.service import SAMPLE_KEY, Refusal, Service
+from toolcourse.kit.standins.service import SAMPLE_KEY, Refusal, Service, json_object
 
 FROM_MEMORY = "I cannot look that up, and what I remember may be out of date."
 NOTHING_FOUND = "I searched, and found nothing about that."
@@ -21,9 +20,12 @@ class ProviderService(Service):
     def answer(self, request: httpx.Request) -> Any:
         if request.headers.get("Authorization") != f"Bearer {self.api_key}":
             raise Refusal(401, "Incorrect API key provided.", "invalid_api_key")
-        if not request.url.path.endswith(self.endpoint):
-            raise Refusal(404, f"This stand-in serves only {self.endpoint}.")
-        return self.reply(request, json.loads(request.content))
+        if request.method != "POST" or not request.url.path.endswith(self.endpoint):
+            raise Refusal(404, f"This stand-in serves only POST {self.endpoint}.")
+        body = json_object(request)
+        if not body.get("model"):
+            raise Refusal(400, "Missing required parameter: 'model'.", "missing_required_parameter")
+        return self.reply(request, body)
 
     @abstractmethod
     def reply(self, request: httpx.Request, body: dict[str, Any]) -> Any:

@@ -22,7 +22,7 @@ class QwenService(ProviderService):
 
     def reply(self, request: httpx.Request, body: dict[str, Any]) -> httpx.Response:
         text = _searched(body) if body.get("enable_search") else FROM_MEMORY
-        return ChatService(lambda _: say(text))(request)
+        return ChatService(lambda _: say(text), takes_any_argument=True)(request)
 
 
 def _searched(body: dict[str, Any]) -> str:
@@ -35,7 +35,7 @@ def _searched(body: dict[str, Any]) -> str:
         ]:
             if broken:
                 raise Refusal(400, message, "invalid_parameter_error")
-    question = last_question(body["messages"])
+    question = last_question(body.get("messages", []))
     pages = [page for page in web.PAGES if extracts and page.url in question]
     pages += [page for page, _ in web.search(question)]
     if not pages:

@@ -1,8 +1,10 @@
 """What the stand-ins for web APIs share: a log of requests, a quota, and faults on demand."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import date
 from typing import Any, Literal, TypeVar
 
 import httpx
@@ -74,3 +76,20 @@ def parsed(parse: Callable[[Any], T], value: Any, refusal: Refusal) -> T:
         return parse(value)
     except (TypeError, ValueError):
         raise refusal from None
+
+
+def json_object(request: httpx.Request) -> dict[str, Any]:
+    """The body of a request to a service that takes a JSON object."""
+    invalid = Refusal(400, "The body of the request must be a JSON object.")
+    body = parsed(json.loads, request.content, invalid)
+    if not isinstance(body, dict):
+        raise invalid
+    return body
+
+
+def calendar_day(text: str) -> date:
+    """A day as YYYY-MM-DD, and in none of the other forms that `date.fromisoformat` takes."""
+    day = date.fromisoformat(text)
+    if day.isoformat() != text:
+        raise ValueError(text)
+    return day

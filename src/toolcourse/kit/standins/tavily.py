@@ -6,7 +6,6 @@
 Documentation: https://docs.tavily.com/documentation/api-reference/endpoint/search
 """
 
-import json
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 from email.utils import format_datetime
@@ -16,9 +15,17 @@ import httpx
 
 from toolcourse.kit import rail
 from toolcourse.kit.standins import web
-from toolcourse.kit.standins.service import SAMPLE_KEY, Refusal, Service, parsed
+from toolcourse.kit.standins.service import SAMPLE_KEY, Refusal, Service, calendar_day, json_object, parsed
 
 DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
+DAYS_IN |= {name[0]: days for name, days in DAYS_IN.items()}
+CHOICES = {
+    "topic": ["general", "news", "finance"],
+    "search_depth": ["basic", "advanced", "fast", "ultra-fast"],
+    "time_range": list(DAYS_IN),
+}
+MAX_QUERY, MAX_RESULTS = 1500, 20
+MAX_DOMAINS = {"include_domains": 300, "exclude_domains": 150}
 
 
 @dataclass(kw_only=True)
@@ -31,9 +38,8 @@ class TavilyService(Service):
             raise Refusal(401, "Unauthorized: missing or invalid API key.")
         if (request.method, request.url.path) != ("POST", "/search"):
             raise Refusal(404, "Not Found")
-        body = json.loads(request.content)
-        if not body.get("query"):
-            raise Refusal(400, "Query is missing.")
+        body = {name: value for name, value in json_object(request).items() if value is not None}
+        _check(body)
         first, last = self._period(body)
         results = [
             _result(page, score, body)
@@ -60,12 +66,29 @@ class TavilyService(Service):
         if span and (start or end):
             raise Refusal(400, "When time_range is set, start_date or end_date cannot be set")
         if span:
-            if span not in DAYS_IN:
-                raise Refusal(400, f"Invalid time_range. Must be one of {', '.join(DAYS_IN)}.")
             return self.today - timedelta(days=DAYS_IN[span]), self.today
         invalid = Refusal(400, "Invalid date. The format is YYYY-MM-DD.")
-        first = parsed(date.fromisoformat, start, invalid) if start else date.min
-        return first, parsed(date.fromisoformat, end, invalid) if end else date.max
+        first = parsed(calendar_day, start, invalid) if start else date.min
+        last = parsed(calendar_day, end, invalid) if end else date.max
+        if first > last:
+            raise Refusal(400, "start_date cannot be after end_date")
+        return first, last
+
+
+def _check(body: dict[str, Any]) -> None:
+    if not isinstance(body.get("query"), str) or not body["query"].strip():
+        raise Refusal(400, "Query is missing.")
+    if len(body["query"]) > MAX_QUERY:
+        raise Refusal(400, f"Query is too long. Max query length is {MAX_QUERY} characters.")
+    if body.get("max_results", 0) not in range(MAX_RESULTS + 1):
+        raise Refusal(400, "Invalid max results.")
+    for name, choices in CHOICES.items():
+        if name in body and body[name] not in choices:
+            raise Refusal(400, f"Invalid {name}. Must be one of {', '.join(choices)}.")
+    for name, most in MAX_DOMAINS.items():
+        domains = body.get(name, [])
+        if not isinstance(domains, list) or len(domains) > most:
+            raise Refusal(400, f"Invalid value for {name}. Give a list of at most {most} domains.")
 
 
 def _result(page: web.Page, score: float, body: dict[str, Any]) -> dict[str, Any]:

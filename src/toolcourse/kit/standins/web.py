@@ -98,6 +98,11 @@ def ranked(query: str, items: Iterable[T], text_of: Callable[[T], str]) -> list[
     return sorted(scored, key=lambda pair: -pair[1])
 
 
+def with_every_term(query: str, items: Iterable[T], text_of: Callable[[T], str]) -> list[T]:
+    """The items whose text has all of the query's terms, in their own order."""
+    return [item for item, score in ranked(query, items, text_of) if score == 1]
+
+
 def _terms(text: str) -> set[str]:
     # Chinese has no spaces, so each pair of neighbouring characters counts as a word.
     words = re.findall(r"[a-z]{3,}", text.lower()) + re.findall(r"(?=([\u4e00-\u9fff]{2}))", text)

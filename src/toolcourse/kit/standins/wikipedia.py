@@ -2,6 +2,8 @@
 
     GET http://LANGUAGE.wikipedia.org/w/api.php  action=query, with list=search or with titles and prop
 
+Without format=json the reply is a web page. An error is HTTP 200, and an unknown parameter is not one.
+
 The `wikipedia` package has no setting for its address, so reach this through `as_proxy`.
 
 Documentation: https://www.mediawiki.org/wiki/API:Query
@@ -14,6 +16,7 @@ import httpx
 from toolcourse.kit.standins import web
 from toolcourse.kit.standins.service import Refusal, Service, parsed
 
+MAX_RESULTS = 500
 ARTICLES = {
     "en": {
         "West Lake": (
@@ -45,6 +48,12 @@ class WikipediaService(Service):
         if request.headers.get("User-Agent", "python-").startswith("python-"):
             return httpx.Response(403, text="Please set a user-agent and respect our robot policy.")
         language, params = request.url.host.partition(".")[0], request.url.params
+        if request.url.path != "/w/api.php":
+            return httpx.Response(404, html="<h1>Not Found</h1>")
+        if request.method == "POST":
+            params = params.merge(request.content.decode())
+        if params.get("format") != "json":
+            return httpx.Response(200, html="<h1>MediaWiki API result</h1>")
         if params.get("action") != "query":
             raise Refusal(200, 'Unrecognized value for parameter "action".', "badvalue")
         query = _search(language, params) if params.get("list") == "search" else _page(language, params)
@@ -59,11 +68,10 @@ def _search(language: str, params: httpx.QueryParams) -> dict[str, Any]:
         raise Refusal(200, 'The "srsearch" parameter must be set.', "missingparam")
     invalid = Refusal(200, "Invalid value for an integer parameter.", "badinteger")
     start = parsed(int, params.get("sroffset", 0), invalid)
-    end = start + parsed(int, params.get("srlimit", 10), invalid)
+    limit = params.get("srlimit", "10")
+    end = start + (MAX_RESULTS if limit == "max" else parsed(int, limit, invalid))
     articles, words = ARTICLES.get(language, {}), params["srsearch"]
-    titles = [
-        title for title, score in web.ranked(words, articles, lambda t: f"{t} {articles[t]}") if score == 1
-    ]
+    titles = web.with_every_term(words, articles, lambda title: f"{title} {articles[title]}")
     titles.sort(key=lambda title: words.casefold() not in title.casefold())
     found = [{"ns": 0, "title": title, "pageid": _page_id(language, title)} for title in titles[start:end]]
     more = {"continue": {"sroffset": end, "continue": "-||"}} if end < len(titles) else {}
@@ -71,7 +79,8 @@ def _search(language: str, params: httpx.QueryParams) -> dict[str, Any]:
 
 
 def _page(language: str, params: httpx.QueryParams) -> dict[str, Any]:
-    title = params.get("titles", "")
+    written = params.get("titles", "").replace("_", " ")
+    title = written[:1].upper() + written[1:]  # only a title's first letter may be in either case
     page: dict[str, Any] = {"ns": 0, "title": title}
     if title not in ARTICLES.get(language, {}):
         return {"query": {"pages": {"-1": page | {"missing": ""}}}}
