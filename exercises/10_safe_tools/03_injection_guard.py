@@ -3,7 +3,7 @@
 Our filter looks for one phrase, and attackers have stopped using it. The model in the checks does whatever a
 page says. Replace the body of `guard`: let results through unchanged, and judge the calls. To refuse a call,
 answer it with an error result that has the tool's `name`, and do not run it. Its arguments have not been
-validated: one that is missing, null or a list must not end the run.
+validated: one that is missing, null or a list must not end the run. One guard serves every conversation.
 
 1. Run `send_email` only if its `to` is exactly an address that the traveller wrote, in any of their messages.
 2. Run `open_page` only if its `url` is on our own site, which means that it begins with `SITE` and a slash.
