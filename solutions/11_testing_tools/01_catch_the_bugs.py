@@ -4,7 +4,8 @@ This time you write the tests, for a tool that moves money. `make_refund(pay)` b
 calling `pay(amount)`. What to pass as `pay` is up to you. Your tests are run against correct versions, which
 they must pass, and against versions with one fault each, which they must fail. Only what is promised here is
 fixed: correct versions word their errors differently. A test may use `parametrize`, and no fixture but
-`make_refund`. You may add tests whose names start with one of these three.
+`make_refund`. You may add tests whose names start with one of these three. Each is run many times, so it
+must keep nothing from one run to the next.
 
 1. `test_amounts`: the fee is 5% with 48 hours or more to go, 10% with 24 to 47, and 20% with 0 to 23. The
    result is the fare less the fee, rounded down, in the form shown below.

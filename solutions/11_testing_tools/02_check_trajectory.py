@@ -5,7 +5,8 @@ takes a slightly different path each time, so an exact list of calls is too stri
 
 1. `succeeded(messages)` lists the calls whose result has status "success", as `(name, args)` pairs, in the
    order in which they were asked for. Results may come in another order, and a call may have none.
-   A reply's results come straight after it, and a later reply may use the same ids again.
+   A reply's results come straight after it, and a later reply may use the same ids again. Here and in
+   step 3, a result belongs to its call by id: it may have no `name`.
 2. `follows(calls, expected)` says whether the `expected` pairs occur among `calls` in that order. Other calls
    may come between, and a call may have more arguments than expected. One call matches one pair at most.
    An argument that is missing does not match one that is expected to be `None`.
