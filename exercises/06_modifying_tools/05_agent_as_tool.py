@@ -8,7 +8,7 @@ agents that have no checkpointer and need only `messages`.
 2. For our logs, the tool's artifact is a list of the names of the tools that the agent called, in order.
 3. We did not write these agents, and cannot add middleware to them. Run each with a `recursion_limit` of
    `MAX_STEPS`. If it gets that far, or raises `ModelCallLimitExceededError` at a limit of its own, give an
-   error result that asks for a "simpler" request. Let any other exception through.
+   error result that asks for a "simpler" request. Catch no other exception.
 
     as_tool(planner, "plan_journey", "Plan a rail journey.").invoke({"request": "Suzhou to Hangzhou"})
       ->  "Take G7214, then D3125."

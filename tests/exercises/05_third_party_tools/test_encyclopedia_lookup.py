@@ -52,7 +52,7 @@ class NotingLock:
 def events(answer, monkeypatch):
     """What happens to the lock. One that is never released then fails a check, and does not hang the next."""
     noted = []
-    monkeypatch.setattr(answer, "LOCK", NotingLock(noted))
+    monkeypatch.setattr(answer, "LOCK", NotingLock(noted), raising=False)
     return noted
 
 

@@ -4,8 +4,9 @@ from toolcourse.kit import ScriptedModel, say
 from toolcourse.kit.checks import attempt, invoke, refused, step
 
 # Not real pictures: the scripted model sees nothing. These bytes make the data URLs short enough to read.
-FILES = {"去程.png": b"\x89PNG\xfb\xff", "board.v2.JPG": b"\xff\xd8\xff", "invoice.pdf": b"%PDF"}
+PNG, JPEG = b"\x89PNG\xfb\xff", b"\xff\xd8\xff"
 OUTWARD, BOARD = "data:image/png;base64,iVBOR/v/", "data:image/jpeg;base64,/9j/"
+FILES = {"去程.png": PNG, "board.v2.JPG": JPEG, "board.v2.jpg": b"other", "invoice.pdf": b"%PDF"}
 
 
 def report(seen):
@@ -15,61 +16,97 @@ def report(seen):
     return say(f"Asked {seen.question!r} about {', '.join(urls) or 'no picture'}.")
 
 
-def conversation(answer, pictures):
-    vision = ScriptedModel(report)
-    return attempt("make_look(vision, pictures)", lambda: answer.make_look(vision, pictures)).value, vision
+def look_for(answer, vision, pictures):
+    return attempt("make_look(vision, pictures)", lambda: answer.make_look(vision, pictures)).value
 
 
-def sends(look, url, tip, **arguments):
-    invoke(look, **arguments).satisfies(
-        lambda got: isinstance(got, str) and arguments["question"] in got and got.endswith(f" about {url}."),
-        f'the text "Asked {arguments["question"]!r} about {url}."',
+def shows(outcome, question, url, tip):
+    return outcome.satisfies(
+        lambda got: isinstance(got, str) and question in got and got.endswith(f" about {url}."),
+        f'the text "Asked {question!r} about {url}."',
         tip,
     )
 
 
 @step(1)
 def test_the_named_picture_is_sent(answer):
-    look, _ = conversation(answer, FILES)
-    tip = "Send a text block and an image block. `b64encode` gives bytes, so decode them for the URL."
-    sends(look, OUTWARD, tip, question="哪个座位？", name="去程.png")
-    tip = "Look up the name's last suffix, in lower case."
-    sends(look, BOARD, tip, question="Which platform?", name="board.v2.JPG")
+    vision = ScriptedModel(report)
+    look = look_for(answer, vision, dict(FILES))
+    tip = "The vision model repeats the text and the data URLs that it was sent."
+    for question, name, url in [
+        ("哪个座位？", "去程.png", OUTWARD),
+        ("Which platform?", "board.v2.JPG", BOARD),
+        ("Which platform?", "board.v2.jpg", "data:image/jpeg;base64,b3RoZXI="),
+    ]:
+        asked = shows(invoke(look, question=question, name=name), question, url, tip)
+    asked.part(
+        "messages in each request of three calls", lambda _: [len(seen.messages) for seen in vision.requests]
+    ).equals([1, 1, 1], tip="Each call sends `vision` one message, once.")
+
+
+@step(1)
+def test_a_reply_in_blocks(answer):
+    look = look_for(answer, ScriptedModel(report, output_version="v1"), dict(FILES))
+    invoke(look, question="Which seat?", name="去程.png").satisfies(
+        lambda got: isinstance(got, str) and got.startswith("Asked"),
+        "the reply's text",
+        tip="This model's `content` is a list of blocks. A message's `text` is always a string.",
+    )
 
 
 @step(1)
 def test_a_picture_that_arrives_later(answer):
     pictures = {}
-    look, _ = conversation(answer, pictures)
-    pictures["late.jpeg"] = FILES["board.v2.JPG"]
-    sends(look, BOARD, "This file came after the tool was made.", question="When?", name="late.jpeg")
+    look = look_for(answer, ScriptedModel(report), pictures)
+    pictures["late.jpeg"] = JPEG
+    asked = invoke(look, question="When?", name="late.jpeg")
+    shows(asked, "When?", BOARD, "This file came after the tool was made.")
 
 
 @step(2)
 def test_what_cannot_be_shown(answer):
-    look, vision = conversation(answer, FILES)
-    tip = "Raise `ToolException`, and give the model the names that it can use."
-    refused(look, {"question": "Which seat?", "name": "return.png"}, tip).contains("去程.png", "board.v2.JPG")
-    refused(look, {"question": "How much?", "name": "invoice.pdf"}, "Its ending is not in MEDIA_TYPES.")
-    attempt("counting the requests to vision", lambda: len(vision.requests)).equals(0, "Check first.")
+    vision, pictures = ScriptedModel(report), {"去程.png": PNG, "board.v2.JPG": JPEG}
+    look = look_for(answer, vision, pictures)
+    invoke(look, question="What is this?", name="去程.png")  # so that there is a last picture to fall back on
+    other_types = ["invoice.pdf", "map.gif", "ticket.png.exe", "notapng"]
+    pictures |= dict.fromkeys(["late.jpeg", *other_types], JPEG)
+    before = len(vision.requests)
+    for name in ["return.png", "程.png", *other_types]:
+        known = name in pictures
+        tip = "Its ending is not in MEDIA_TYPES." if known else "No picture has exactly this name."
+        reply = refused(look, {"question": "Which seat?", "name": name}, tip, escapes=KeyError)
+        reply.part("requests to vision", lambda _: len(vision.requests) - before).equals(0, "Check first.")
+        if not known:
+            tip = "Give the model every name that is in `pictures` now."
+            reply.contains("去程.png", "board.v2.JPG", "late.jpeg", tip=tip)
 
 
 @step(3)
 def test_a_follow_up(answer):
-    look, _ = conversation(answer, FILES)
+    pictures = dict(FILES)
+    look = look_for(answer, ScriptedModel(report), pictures)
     for name, url in [("board.v2.JPG", BOARD), ("去程.png", OUTWARD)]:
-        invoke(look, question="What is this?", name=name)
-        sends(look, url, f"The last picture sent was {name}.", question="And the date?")
-    invoke(look, question="And this?", name="invoice.pdf")
-    sends(look, OUTWARD, "A file that was refused was never sent.", question="And the time?")
+        named = invoke(look, question="What is this?", name=name)
+        asked = invoke(look, question="And the date?").after(named)
+        shows(asked, "And the date?", url, f"The last picture sent was {name}.")
+    pictures["late.jpeg"] = JPEG
+    for name in ["invoice.pdf", "return.png"]:
+        asked = invoke(look, question="And this?", name=name)
+        follow_up = invoke(look, question="And the time?").after(named, "late.jpeg arrives", asked)
+        shows(follow_up, "And the time?", OUTWARD, "The last picture that was sent is still 去程.png.")
 
 
 @step(3)
 def test_conversations_are_kept_apart(answer):
-    mine, _ = conversation(answer, {"a.png": FILES["去程.png"], "b.jpg": b"mine"})
-    invoke(mine, question="What is this?", name="a.png")
-    theirs, _ = conversation(answer, {"a.png": b"theirs", "b.jpg": b"theirs"})
-    tip = "Keep the last name inside `make_look`, so that each tool has its own."
-    refused(theirs, {"question": "And the date?"}, f"This tool has sent no picture yet. {tip}")
-    invoke(theirs, question="What is this?", name="b.jpg")
-    sends(mine, OUTWARD, tip, question="And the seat?")
+    vision = ScriptedModel(report)
+    mine = look_for(answer, vision, {"a.png": PNG, "b.jpg": b"mine"})
+    first = invoke(mine, question="What is this?", name="a.png")
+    theirs = look_for(answer, vision, {"a.png": b"theirs", "b.jpg": JPEG})
+    refused(theirs, {"question": "And the date?"}, "Another tool has sent a picture, but this one has not.")
+    other = invoke(theirs, question="What is this?", name="a.png")
+    tip = "Each conversation has its own pictures, and its own last one."
+    other = other.after(f"{first.called} in another conversation")
+    shows(other, "What is this?", "data:image/png;base64,dGhlaXJz", tip)
+    other = invoke(theirs, question="What is this?", name="b.jpg")
+    follow_up = invoke(mine, question="And the seat?").after(first, f"{other.called} in another conversation")
+    shows(follow_up, "And the seat?", OUTWARD, tip)
