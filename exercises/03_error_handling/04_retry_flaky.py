@@ -2,7 +2,8 @@
 
 The ticket service fails with an HTTP status. With the default retries the assistant has booked one seat three
 times, kept asking for a train that does not exist, and shown a traveller our key. Repair `failure_policy`,
-which returns the middleware for an agent. `reads` are those of the agent's tools that are safe to run twice.
+which returns the middleware for an agent that is run with `invoke`. `reads` are those of the agent's tools
+that are safe to run twice. There may be none.
 
 1. When one of `reads` raises a `ServiceError` with status 429, or 500 and above, try again: four attempts in
    all, after waits of about 0.5, 1 and 2 seconds. Leave the waiting to `ToolRetryMiddleware`.

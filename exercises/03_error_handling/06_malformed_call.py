@@ -2,6 +2,7 @@
 
 A small model often sends arguments that are not JSON, and the traveller gets an empty answer. The agent's own
 complaint does not say what the model wrote. Finish `repair`, which runs after each of the model's replies.
+One agent serves many conversations at once, and is run with `invoke`.
 
 1. Answer each broken call with an error result that has the word "JSON" and the text that the model sent as
    its arguments, and let the model try again.

@@ -1,14 +1,16 @@
 """Put limits on an assistant.
 
 One night the assistant went round in circles, booked forty seats and read out the whole timetable. Give it
-limits that hold whatever the model does. It keeps conversations, so mind what each limit counts.
+limits that hold whatever the model does. It is run with `invoke` and keeps many conversations, so mind what
+each limit counts.
 
 1. Ask the model at most three times for each question, then end the run without an exception. The next
    question in the conversation gets three of its own.
 2. Run the tool named `book` at most twice in a whole conversation. Refuse later calls with an error result,
    and let the run go on. Other tools have no such limit.
 3. Cut any tool result of more than five lines to its first five, and add a sixth that counts the rest, as
-   below. Leave shorter results as they are, and keep each result's status.
+   below. Leave shorter results as they are, and keep each result's status. A result's lines are those of
+   `text.splitlines()`, whether its content is a string or a list of blocks.
 
     a result of 16 lines  ->  its first five lines, and then "[11 more not shown]"
 """

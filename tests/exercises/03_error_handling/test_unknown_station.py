@@ -1,69 +1,96 @@
 from langchain.tools import ToolException
 
 from toolcourse.kit import rail
-from toolcourse.kit.checks import in_agent, invoke, step, unhandled
+from toolcourse.kit.checks import invoke, refused, step, unhandled
+
+RAISE_IT = "Raise `ToolException` for a failure that the model can put right."
 
 
 def complaint(answer, station):
-    return unhandled(answer.departures, station=station).raises(
-        ToolException, tip="Raise `ToolException` for a failure that the model can put right."
+    outcome = unhandled(answer.departures, station=station)
+    return outcome.if_raised(KeyError, RAISE_IT, saying=repr(station)).raises(
+        ToolException, tip=f"{station!r} is no station's name. {RAISE_IT}"
     )
+
+
+def expect_suggestion(answer, typed, meant):
+    others = [station for station in rail.STATIONS if station != meant]
+    tip = f"{meant} is the best match, and close enough. Name it alone."
+    return complaint(answer, typed).contains(meant, tip=tip).lacks(*others, tip=tip)
+
+
+def expect_trains(answer, typed, station):
+    unhandled(answer.departures, station=typed).if_raised(
+        ToolException, f"{typed!r} is no mistake: `TIMETABLE` has it as {station!r}."
+    ).contains(*map(rail.describe, rail.trains_from(station)))
 
 
 @step(1)
 def test_names_the_closest_station(answer):
-    for typed, meant in [("Hangzou", "Hangzhou"), ("Nanking", "Nanjing"), ("Sanghzhou", "Hangzhou")]:
-        others = [station for station in rail.STATIONS if station != meant]
-        complaint(answer, typed).contains(meant, tip="`get_close_matches` puts the best match first.").lacks(
-            *others, tip="One good suggestion is easier to act on than a list."
-        )
+    for typed, meant in [
+        ("Hangzou", "Hangzhou"),
+        ("Nanking", "Nanjing"),
+        ("Sanghzhou", "Hangzhou"),  # Suzhou is close too
+        ("Beij", "Beijing"),
+        ("Peking", "Beijing"),  # only just within the default cutoff
+        ("Chengdu East", "Chengdu"),
+    ]:
+        expect_suggestion(answer, typed, meant)
 
 
 @step(1)
-def test_only_an_unknown_station_is_an_error(answer):
-    unhandled(answer.departures, station="Xi'an").contains("D1911", "G90", tip="This station is known.")
+def test_only_an_unknown_station_is_an_error(answer, monkeypatch):
+    expect_trains(answer, "Xi'an", "Xi'an")
+    monkeypatch.setitem(answer.TIMETABLE, "Suzhou", [])
+    unhandled(answer.departures, station="Suzhou").after("Suzhou's trains are cancelled").if_raised(
+        ToolException, "A station with no trains is still a known station."
+    ).satisfies(lambda got: isinstance(got, str), "an ordinary result")
 
 
 @step(2)
 def test_the_error_reaches_the_model(answer):
-    in_agent(answer.departures, {"station": "Chengdoo"}).satisfies(
-        lambda message: message.status == "error",
-        'a ToolMessage with status "error"',
-        tip="Raising is half of it. What does the tool do with a ToolException by default?",
-    ).contains("Chengdu", tip="The model needs the exception's own message, with the suggestion in it.")
+    for typed in ("Chengdoo", "Nanking"):
+        text = refused(answer.departures, {"station": typed}, tip=RAISE_IT)
+        text.contains(str(complaint(answer, typed).value), tip="The model needs the exception's own message.")
 
 
 @step(2)
 def test_a_bug_still_ends_the_run(answer, monkeypatch):
-    monkeypatch.setitem(answer.TIMETABLE, "Suzhou", [{"number": "G7214"}])
-    invoke(answer.departures, station="Suzhou").raises(
+    def describe(train):
+        raise KeyError("departs")
+
+    monkeypatch.setattr(rail, "describe", describe)
+    invoke(answer.departures, station="Nanjing").after("a bug is planted in rail.describe").raises(
         KeyError,
-        tip="This check damaged Suzhou's record. That is a bug, not an unknown station: does your "
-        "`except` catch more than you meant it to?",
+        tip="That is a bug, not an unknown station. Does an `except` catch more than you meant it to?",
     )
 
 
 @step(3)
 def test_lists_the_stations_when_none_is_close(answer):
-    for typed in ("Paris", "广州", ""):
-        complaint(answer, typed).contains(
-            *rail.STATIONS, tip="`get_close_matches` returns an empty list here. What can the model send?"
+    tip = "With its default cutoff, `get_close_matches` returns an empty list here."
+    for typed in ("Paris", "广州", "", "Kunming"):  # Kunming only just misses Nanjing
+        unhandled(answer.departures, station=typed).if_raised(IndexError, tip).raises(ToolException).contains(
+            *rail.STATIONS, tip=f"{tip} What can the model send?"
         )
 
 
 @step(4)
 def test_another_way_of_writing_a_name_is_no_error(answer):
-    for typed, train in [("xi'an", "D1911"), ("SUZHOU", "G7214"), ("成都", "D1902"), ("南京", "G7005")]:
-        unhandled(answer.departures, station=typed).contains(
-            train, tip="Work out which station this is before you refuse it. Beware of `.title()` on Xi'an."
-        )
+    for typed, station in [("xi'an", "Xi'an"), ("XI'AN", "Xi'an"), ("BeiJing", "Beijing")]:
+        expect_trains(answer, typed, station)
+    for station, chinese in rail.CHINESE_NAMES.items():
+        expect_trains(answer, chinese, station)
 
 
 @step(4)
 def test_a_near_miss_in_any_writing_gets_the_timetables_spelling(answer):
-    for typed, meant in [("BEIJIN", "Beijing"), ("xian", "Xi'an"), ("上海虹桥", "Shanghai")]:
-        others = [station for station in rail.STATIONS if station != meant]
-        tip = "Look for a close match among all the ways of writing a name, then turn it back into English."
-        complaint(answer, typed).lacks(*others, tip=tip).satisfies(
-            lambda error, meant=meant: meant in str(error), f"a suggestion of {meant!r}, spelt so", tip=tip
+    for typed, meant in [
+        ("BEIJIN", "Beijing"),
+        ("xian", "Xi'an"),
+        ("上海虹桥", "Shanghai"),
+        ("南京南", "Nanjing"),
+    ]:
+        expect_suggestion(answer, typed, meant).satisfies(
+            lambda error, meant=meant: meant in str(error), f"a suggestion of {meant!r}, spelt so"
         )
