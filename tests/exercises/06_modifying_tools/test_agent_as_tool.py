@@ -67,7 +67,7 @@ def specialist(answer, make_agent, name="lost_property", description="Find lost 
 
 @step(1)
 def test_what_the_model_is_told(answer):
-    spec(specialist(answer, office, name="refunds", description="办理退票。")).part(
+    spec(specialist(answer, lambda: RunnableLambda(dict), name="refunds", description="办理退票。")).part(
         "name, description and arguments",
         lambda got: (got["name"], got["description"], list(got["parameters"]["properties"])),
     ).equals(("refunds", "办理退票。", ["request"]), tip="`@tool` takes a name, and a `description`.")

@@ -46,6 +46,7 @@ def test_a_day_has_the_same_weather_however_it_is_asked_for():
         ({"longitude": "east"}, "Longitude must be in range"),
         ({"daily": "rain"}, "invalid String value rain"),
         ({"forecast_days": 17}, "Allowed range 0 to 16"),
+        ({"timezone": "Asia/Beijing"}, "Invalid timezone"),
         ({"past_days": 93}, "Allowed range 0 to 92"),
         ({"temperature_unit": "C"}, "invalid String value C"),
         ({"start_date": "2027-03-13", "end_date": "2027-03-13", "forecast_days": 1}, "mutually exclusive"),

@@ -15,6 +15,7 @@ Documentation: https://open-meteo.com/en/docs and https://open-meteo.com/en/docs
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import httpx
 
@@ -84,8 +85,7 @@ class WeatherService(Service):
     def _forecast(self, params: httpx.QueryParams) -> dict[str, Any]:
         latitude, longitude = _degrees(params, "latitude", 90), _degrees(params, "longitude", 180)
         reply: dict[str, Any] = {"latitude": latitude, "longitude": longitude, "generationtime_ms": 0.1}
-        zone = params.get("timezone", "GMT")
-        reply["timezone"] = "Asia/Shanghai" if zone == "auto" else zone
+        reply["timezone"] = _zone(params.get("timezone") or "GMT")
         wanted = [name for names in params.get_list("daily") for name in names.split(",")]
         if unknown := [name for name in wanted if name not in DAILY]:
             reason = f"Cannot initialize ForecastVariableDaily from invalid String value {unknown[0]}"
@@ -126,6 +126,13 @@ class WeatherService(Service):
         if not first <= day <= last:
             raise Refusal(400, f"Parameter '{name}' is out of allowed range from {first} to {last}")
         return day
+
+
+def _zone(name: str) -> str:
+    try:
+        return ZoneInfo("Asia/Shanghai" if name == "auto" else name).key
+    except (KeyError, OSError, ValueError):
+        raise Refusal(400, "Invalid timezone") from None
 
 
 def _day_count(params: httpx.QueryParams, name: str, default: int, most: int) -> int:
