@@ -1,8 +1,8 @@
 import json
 
 import httpx
-import openai.resources.chat  # the client imports these two late; here they are loaded only once
-import openai.resources.responses  # noqa: F401
+import openai.resources.chat.chat  # the client imports these two late; here they are loaded only once
+import openai.resources.responses.responses  # noqa: F401
 import pytest
 from langchain_openai import ChatOpenAI
 
