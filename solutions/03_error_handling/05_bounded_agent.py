@@ -35,6 +35,8 @@ from langgraph.graph.state import CompiledStateGraph
 @wrap_tool_call
 def first_lines(request: ToolCallRequest, handler: Callable) -> ToolMessage:
     result = handler(request)
+    if not isinstance(result, ToolMessage):
+        return result
     lines = result.text.splitlines()
     if len(lines) > 5:
         result.content = "\n".join([*lines[:5], f"[{len(lines) - 5} more not shown]"])
