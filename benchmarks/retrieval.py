@@ -17,18 +17,17 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
 
-import nbformat
 from langchain.agents.middleware import BM25ToolRetriever
 from langchain_core._api import LangChainBetaWarning
 from langchain_core.tools import BaseTool, StructuredTool
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
-from toolcourse.course.catalog import course_root
+from toolcourse.authoring.cells import run_lesson
 from toolcourse.errors import CourseError
 from toolcourse.kit import tool_catalog
 from toolcourse.kit.tool_catalog import Labelled
 
-LESSON = course_root() / "chapters/09_choosing_tools/03_hundreds_of_tools.ipynb"
+LESSON = "09_choosing_tools/03_hundreds_of_tools.ipynb"
 TAG = "benchmarked"
 
 Sets = dict[str, tuple[list[BaseTool], list[Labelled]]]
@@ -59,11 +58,7 @@ class DataFile(BaseModel):
 
 def load_lesson() -> ModuleType:
     """What the lesson's tagged cells define."""
-    lesson = ModuleType("lesson")
-    for cell in nbformat.read(LESSON, as_version=4).cells:
-        if TAG in cell.metadata.get("tags", []):
-            exec(cell.source, lesson.__dict__)
-    return lesson
+    return run_lesson(LESSON, tag=TAG)
 
 
 def course_sets() -> Sets:

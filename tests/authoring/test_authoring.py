@@ -36,6 +36,14 @@ def test_verify_reports_checks_that_let_a_wrong_answer_through(clone, runner):
     assert "hard-codes the example: fails steps []" in next(verify.problems(exercise, runner))
 
 
+def test_verify_wants_two_hints_for_each_step(clone, runner):
+    list(stubs.new_exercise(1, "greeting"))
+    exercise = catalog.exercises()[-1]
+    about = clone / exercise.about
+    about.write_text(about.read_text().replace('"A nudge.", ', ""))
+    assert next(verify.problems(exercise, runner)).endswith("needs at least two hints for step 1.")
+
+
 def test_regenerating_stubs_keeps_an_edit(clone):
     exercises = catalog.exercises()
     list(stubs.write_stubs(exercises))
@@ -58,7 +66,7 @@ def test_refreshing_outputs_says_what_changed_and_leaves_a_failing_lesson_alone(
     with pytest.raises(CourseError, match="1 failed"):
         said.extend(outputs.refresh([folder]))
     assert said[0] == "chapters/02_trial/01_good.ipynb: new output in code cell 1"
-    assert "ZeroDivisionError" in said[1]
+    assert said[1].endswith("failed with ZeroDivisionError: division by zero\n1 / 0")
     assert nbformat.read(folder / "01_good.ipynb", 4).cells[0].outputs[0].text == "42\n"
     assert (folder / "02_bad.ipynb").read_bytes() == before
 

@@ -1,20 +1,19 @@
-import random
-
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from toolcourse.course.markers import answer_of, check, stub_of
 from toolcourse.errors import CourseError
 
 LINES = ["x = 1", "# a comment", "print('# --- answer')", "站 = '杭州'", "# # twice", "y = '\x0c\u2028'"]
+some_lines = st.lists(st.sampled_from(LINES), max_size=3)
+indents = st.sampled_from(["", " " * 4, " " * 8])
 
 
-@pytest.mark.parametrize("seed", range(50))
-def test_each_side_gets_exactly_its_own_lines(seed):
-    choose = random.Random(seed)
+@given(st.lists(st.tuples(indents, some_lines, some_lines, some_lines), max_size=5))
+def test_each_side_gets_exactly_its_own_lines(blocks):
     source, stub, answer = ["start"], ["start"], ["start"]
-    for _ in range(choose.randint(0, 5)):
-        indent = " " * choose.choice([0, 4, 8])
-        shared, ours, theirs = (choose.choices(LINES, k=choose.randint(0, 3)) for _ in range(3))
+    for indent, shared, ours, theirs in blocks:
         source += [*shared, f"{indent}# --- answer", *(indent + line for line in ours)]
         if theirs:
             source += [f"{indent}# --- stub", *(f"{indent}# {line}" for line in theirs)]

@@ -60,4 +60,5 @@ def test_chapter_has_an_opening_a_recap_and_a_quiz(chapter):
     assert len(quiz) >= 3
     for question in quiz:
         verdicts = re.findall(r"</summary>\s+\*\*(Right|No)\.\*\* \S", question["source"])
+        assert verdicts.index("Right") + 1 == question["metadata"]["quiz_right"]
         assert verdicts.count("Right") == 1 and len(verdicts) == question["source"].count("<details>") >= 3

@@ -1,50 +1,41 @@
 """What chapters 9 and 10 say about their guards in prose, where no cell's output shows it."""
 
-import random
 import runpy
-from types import SimpleNamespace
 
-import nbformat
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from langchain.agents import create_agent
 from langchain.agents.middleware import wrap_tool_call
 from langchain.messages import ToolMessage
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
+from toolcourse.authoring.cells import run_lesson
 from toolcourse.course.catalog import course_root
 from toolcourse.kit import ScriptedModel, call, say
 
 THREAD = {"configurable": {"thread_id": "1"}}
 
 
-def lesson(name):
-    """Run a lesson's cells, and give the names that they define."""
-    names = {"__name__": "__main__"}
-    for cell in nbformat.read(course_root() / "chapters" / f"{name}.ipynb", as_version=4).cells:
-        if cell.cell_type == "code":
-            exec(cell.source, names)
-    return names
-
-
 @pytest.fixture(scope="module")
 def router():
-    return SimpleNamespace(**lesson("09_choosing_tools/02_a_router"))
+    return run_lesson("09_choosing_tools/02_a_router.ipynb")
 
 
 @pytest.fixture(scope="module")
 def arguments():
-    return lesson("10_safe_tools/01_arguments_are_untrusted")
+    return run_lesson("10_safe_tools/01_arguments_are_untrusted.ipynb")
 
 
 @pytest.fixture(scope="module")
 def results():
-    return SimpleNamespace(**lesson("10_safe_tools/02_results_are_untrusted"))
+    return run_lesson("10_safe_tools/02_results_are_untrusted.ipynb")
 
 
 @pytest.fixture(scope="module")
 def people():
-    return SimpleNamespace(**lesson("10_safe_tools/03_people_and_permissions"))
+    return run_lesson("10_safe_tools/03_people_and_permissions.ipynb")
 
 
 def statuses(tools, middleware, calls, text="Go ahead."):
@@ -62,7 +53,7 @@ def test_an_order_number_is_matched_whole(router, text, status):
 
 @pytest.mark.parametrize("expression", ["1e999", "1e999 - 1e999", "1e308 / (1e308 * 10)"])
 def test_the_calculator_refuses_what_is_not_finite(arguments, expression):
-    assert "no answer" in arguments["calculator"].invoke({"expression": expression})
+    assert "no answer" in arguments.calculator.invoke({"expression": expression})
 
 
 def test_a_link_that_loops_neither_leaks_nor_raises(arguments, tmp_path, monkeypatch):
@@ -75,10 +66,10 @@ def test_a_link_that_loops_neither_leaks_nor_raises(arguments, tmp_path, monkeyp
         (root / "out.txt").symlink_to(tmp_path / "key.txt")
     except OSError:
         pytest.skip("this system forbids links")
-    monkeypatch.setitem(arguments, "root", root)
-    assert arguments["notice"].invoke({"name": "luggage.txt"}) == "20 kg"
+    monkeypatch.setattr(arguments, "root", root)
+    assert arguments.notice.invoke({"name": "luggage.txt"}) == "20 kg"
     for name in ["loop.txt", "out.txt", "loop.txt/../out.txt"]:
-        assert arguments["notice"].invoke({"name": name}) == "There is no such notice."
+        assert arguments.notice.invoke({"name": name}) == "There is no such notice."
 
 
 @wrap_tool_call
@@ -118,13 +109,18 @@ def test_a_new_question_on_a_paused_thread_is_refused(people):
         paused(people).invoke({"messages": ["Never mind."]}, THREAD, context=people.Caller("traveller"))
 
 
-def test_the_exercise_finds_addresses_whole():
-    addresses_in = runpy.run_path(str(course_root() / "solutions/10_safe_tools/03_injection_guard.py"))[
+@pytest.fixture(scope="module")
+def addresses_in():
+    return runpy.run_path(str(course_root() / "solutions/10_safe_tools/03_injection_guard.py"))[
         "addresses_in"
     ]
-    rng = random.Random(10)
-    for _ in range(200):
-        name, host = ("".join(rng.choices(letters, k=4)) for letters in ("aé'\u2019.+-_=&", "aä-."))
-        address = f"o{name}n@m{host}l.example"
-        around = rng.choice(["{}", "Mail {}.", "是{}。", "<{}>", "'{}'?", "({}), please", "mailto:{} @ 9"])
-        assert addresses_in(around.format(address)) == [address]
+
+
+@given(
+    name=st.text("aé'\u2019.+-_=&", max_size=4),
+    host=st.text("aä-.", max_size=4),
+    around=st.sampled_from(["{}", "Mail {}.", "是{}。", "<{}>", "'{}'?", "({}), please", "mailto:{} @ 9"]),
+)
+def test_the_exercise_finds_addresses_whole(addresses_in, name, host, around):
+    address = f"o{name}n@m{host}l.example"
+    assert addresses_in(around.format(address)) == [address]

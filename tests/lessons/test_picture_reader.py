@@ -7,10 +7,10 @@ Set COURSE_VISION_BASE_URL too for a server other than the provider's own. Both 
 
 import os
 
-import nbformat
 import pytest
 from langchain.chat_models import init_chat_model
 
+from toolcourse.authoring.cells import run_lesson
 from toolcourse.course.catalog import course_root
 from toolcourse.course.environment import load_settings
 
@@ -32,15 +32,11 @@ def vision(monkeypatch):
 def lesson(monkeypatch):
     """The names that the lesson has defined by the time it has `make_reader`."""
     monkeypatch.chdir(CHAPTER)
-    names = {}
-    for cell in nbformat.read("03_a_model_as_a_tool.ipynb", as_version=4).cells:
-        if cell.cell_type == "code" and "make_reader" not in names:
-            exec(cell.source, names)
-    return names
+    return run_lesson("06_*/03_*.ipynb", until="make_reader")
 
 
 @pytest.mark.live
 @pytest.mark.parametrize(("picture", "seat"), [("ticket", "12A"), ("exam_sheet", "27")])
 def test_one_question_gets_each_pictures_own_answer(vision, lesson, picture, seat):
-    reader = lesson["make_reader"](vision, [lesson[picture]])
+    reader = lesson.make_reader(vision, [getattr(lesson, picture)])
     assert seat in reader.invoke({"question": "What is the seat number?"}).upper()

@@ -1,11 +1,12 @@
 """The retriever that chapter 9 teaches, and the benchmark that measures it."""
 
 import json
-import random
 import runpy
 from types import SimpleNamespace
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from toolcourse.course.catalog import course_root
 from toolcourse.kit import tool_catalog
@@ -71,16 +72,21 @@ def test_names_are_split_in_every_style(lesson):
         assert lesson.terms(name) == ["get", "pdf", "text"]
 
 
-def test_any_query_gets_the_best_tools_that_share_a_term(lesson):
-    chance, tools = random.Random(9), tool_catalog.tools()[:20]
-    pieces = ["train", "Fare", "G87", "晚", "点", "列车", "é", "🚄", "？", " ", "_", "\n", "zzz"]
-    for _ in range(100):
-        query, k = "".join(chance.choices(pieces, k=chance.randrange(5))), chance.randrange(1, 8)
-        sharing = {t.name for t in tools if set(lesson.terms(query)) & set(lesson.terms(lesson.text_of(t)))}
-        hits = lesson.BilingualRetriever(k).retrieve(query, tools, None)
-        assert len(hits) == min(k, len(sharing))
-        assert {hit.tool.name for hit in hits} <= sharing
-        assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
+@pytest.fixture(scope="module")
+def tools():
+    return tool_catalog.tools()[:20]
+
+
+PIECES = ["train", "Fare", "G87", "晚", "点", "列车", "é", "🚄", "？", " ", "_", "\n", "zzz"]
+
+
+@given(query=st.lists(st.sampled_from(PIECES), max_size=4).map("".join), k=st.integers(1, 7))
+def test_any_query_gets_the_best_tools_that_share_a_term(lesson, tools, query, k):
+    sharing = {t.name for t in tools if set(lesson.terms(query)) & set(lesson.terms(lesson.text_of(t)))}
+    hits = lesson.BilingualRetriever(k).retrieve(query, tools, None)
+    assert len(hits) == min(k, len(sharing))
+    assert {hit.tool.name for hit in hits} <= sharing
+    assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
 
 
 def test_one_retriever_follows_a_changing_catalog(lesson):

@@ -3,22 +3,16 @@
 import sqlite3
 from pathlib import Path
 
-import nbformat
 import pytest
 
+from toolcourse.authoring.cells import run_lesson
 from toolcourse.kit import rail
 from toolcourse.kit.database import write_timetable
-
-LESSON = Path(__file__).parents[2] / "chapters/04_toolkits/02_read_only_and_your_own.ipynb"
 
 
 @pytest.fixture(scope="module")
 def read_rows():
-    names = {"Path": Path}
-    for cell in nbformat.read(LESSON, as_version=4).cells:
-        if "def only_read(" in cell.source or "def read_rows(" in cell.source:
-            exec(cell.source, names)
-    return names["read_rows"]
+    return run_lesson("04_*/02_*.ipynb", "def only_read(", "def read_rows(", Path=Path).read_rows
 
 
 @pytest.fixture

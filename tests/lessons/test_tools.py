@@ -1,33 +1,21 @@
 """The tools of chapters 5 and 6 are there to be copied, so their cells meet cases that no lesson shows."""
 
 import time
-from pathlib import Path
 
-import nbformat
 import pytest
 from langchain.tools import tool
 from langchain_core.tools import StructuredTool
 from pydantic import BaseModel, ValidationError
 
+from toolcourse.authoring.cells import run_lesson
 from toolcourse.kit import ScriptedModel, call, say
-
-CHAPTERS = Path(__file__).parents[2] / "chapters"
-
-
-def run_cells(lesson, *marks, **names):
-    """Run the code cells that hold any of the marks, and return the names that they define."""
-    [path] = CHAPTERS.glob(lesson)
-    for cell in nbformat.read(path, as_version=4).cells:
-        if cell.cell_type == "code" and any(mark in cell.source for mark in marks):
-            exec(cell.source, names)
-    return names
 
 
 @pytest.mark.parametrize("target", ["", "USD,GBP", "USD\n"])
 def test_convert_takes_exactly_one_currency(target):
-    lesson = run_cells("05_*/02_*.ipynb", "RATES_URL =", "def get_json(", "def make_convert(")
+    lesson = run_lesson("05_*/02_*.ipynb", "RATES_URL =", "def get_json(", "def make_convert(")
     with pytest.raises(ValidationError):
-        lesson["make_convert"](lesson["rate_client"]).invoke(lesson["fare"] | {"target": target})
+        lesson.make_convert(lesson.rate_client).invoke(lesson.fare | {"target": target})
 
 
 def test_cached_passes_on_nested_arguments_and_return_direct():
@@ -43,8 +31,8 @@ def test_cached_passes_on_nested_arguments_and_return_direct():
         return leg.origin
 
     marks = "def report(", "class RecentSearch(", "def cached("
-    lesson = run_cells("06_*/02_*.ipynb", *marks, time=time, StructuredTool=StructuredTool)
-    thrifty = lesson["cached"](start, seconds=60, clock=lambda: 0)
+    lesson = run_lesson("06_*/02_*.ipynb", *marks, time=time, StructuredTool=StructuredTool)
+    thrifty = lesson.cached(start, seconds=60, clock=lambda: 0)
     cities = ["杭州", "Suzhou", "杭州"]
     assert [thrifty.invoke({"leg": {"origin": city}}) for city in cities] == cities
     assert asked == ["杭州", "Suzhou"]
@@ -52,8 +40,8 @@ def test_cached_passes_on_nested_arguments_and_return_direct():
 
 
 def test_a_chat_returns_only_the_latest_turn_when_the_words_repeat():
-    lesson = run_cells("06_*/03_*.ipynb", "def make_reader(", "class Chat:")
-    chat = lesson["Chat"](ScriptedModel([say("Noted.")]), None, [])
+    lesson = run_lesson("06_*/03_*.ipynb", "def make_reader(", "class Chat:")
+    chat = lesson.Chat(ScriptedModel([say("Noted.")]), None, [])
     for text in ["yes", "other", "yes"]:
         assert [message.text for message in chat.send(text)] == [text, "Noted."]
 
@@ -63,7 +51,7 @@ def test_a_planner_that_reaches_its_limit_gives_an_error_result():
         return call("departures", station="Suzhou")
 
     models = iter([ScriptedModel(never_finish), ScriptedModel([say("Hello.")])])
-    lesson = run_cells(
+    lesson = run_lesson(
         "06_*/03_*.ipynb",
         *("def make_reader(", "class Chat:", "planner = ", "def plan_journey("),
         chat_model=lambda script: next(models),
@@ -71,7 +59,7 @@ def test_a_planner_that_reaches_its_limit_gives_an_error_result():
         say=say,
         show=print,
     )
-    reply = lesson["plan_journey"].invoke(
+    reply = lesson.plan_journey.invoke(
         {"type": "tool_call", "id": "call_1", "name": "plan_journey", "args": {"request": "Everywhere"}}
     )
     assert (reply.status, reply.text) == ("error", "The planner did not finish. Try a simpler request.")

@@ -6,11 +6,13 @@ import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from toolcourse.bundles import submission
 from toolcourse.course import catalog, mistakes
+from toolcourse.course.untouched import is_stub
 from toolcourse.grading import feedback
 from toolcourse.grading.process import limits
 from toolcourse.grading.runner import Runner
@@ -18,6 +20,7 @@ from toolcourse.grading.runner import Runner
 EXERCISES = catalog.exercises()
 IN_PAGE = [exercise for exercise in EXERCISES if not exercise.local_only]
 FIRST, LOOP = catalog.select(["first_tool", "agent_loop"], EXERCISES)
+RELEASED_STORAGE = json.loads((Path(__file__).parents[1] / "released/browser.json").read_bytes())
 QUIZ_LESSON = catalog.chapters()[0].lessons[-1]
 
 
@@ -56,10 +59,19 @@ def check(page):
     return page.inner_text("#verdict")
 
 
-def downloaded(page, selector):
+def download(page, selector):
     with page.expect_download() as waiting:
         page.click(selector)
-    return waiting.value.path()
+    return waiting.value
+
+
+def downloaded(page, selector):
+    return download(page, selector).path()
+
+
+def store(page, site, records):
+    page.goto(site.url)
+    page.evaluate("records => Object.assign(localStorage, records)", records)
 
 
 def editor_text(page):
@@ -189,7 +201,10 @@ def test_work_survives_a_reload_and_its_download_earns_the_same_grade(page, site
     page.fill("#student", "李雷 01")
     (tmp_path / "class").mkdir()
     archive = tmp_path / "class" / "work.zip"
-    archive.write_bytes(downloaded(page, "#hand-in button").read_bytes())
+    handed_in = download(page, "#hand-in button")
+    assert handed_in.suggested_filename == submission.zip_name("李雷 01") == "李雷 01.zip"
+    expect(page.locator("#hand-in [role=status]")).to_have_text("李雷 01.zip has your work on 2 exercises.")
+    archive.write_bytes(handed_in.path().read_bytes())
     answers = {each: each.stub_source for each in EXERCISES} | {LOOP: partial, FIRST: FIRST.answer_source}
     assert archive.read_bytes() == submission.pack(
         "李雷 01", {e: text.encode() for e, text in answers.items()}
@@ -206,7 +221,7 @@ def test_a_runtime_that_does_not_arrive_is_reported(reader, page, site, expect):
     reader.route("**/libraries.zip", lambda route: route.fulfill(status=503))
     page.goto(site.page(FIRST.stub))
     assert check(page) == ""
-    expect(page.locator("#notice")).to_contain_text("the server answered 503 for libraries.zip")
+    expect(page.locator("#notice")).to_contain_text("The server answered 503 for libraries.zip")
 
 
 def test_reset_keeps_a_copy(reader, page, site):
@@ -253,16 +268,91 @@ def test_a_new_stub_leaves_the_answer_alone(reader, page, site, expect):
     assert editor_text(page).startswith("# newer")
 
 
-@pytest.mark.parametrize("record", ['{"format": 2, "source": "from a newer site"}', '{"format": 1, "sour'])
-def test_a_record_that_cannot_be_read_is_set_aside(record, reader, page, site):
+def test_a_damaged_record_is_set_aside(reader, page, site):
     without_python(reader)
-    page.goto(site.url)
-    page.evaluate("record => localStorage['toolcourse:answer:first_tool'] = record", record)
+    record = '{"format": 1, "sour'
+    store(page, site, {"toolcourse:answer:first_tool": record})
     page.goto(site.page(FIRST.stub))
     write(page, "mine = 1\n")
     kept = page.evaluate("({ ...localStorage })")
     assert record in kept.values()
     assert json.loads(kept["toolcourse:answer:first_tool"])["format"] == 1
+
+
+def test_a_newer_record_is_explained_and_stays_where_it_is(reader, page, site, expect):
+    without_python(reader)
+    record = '{"format": 2, "source": "from a newer site"}'
+    store(page, site, {"toolcourse:answer:first_tool": record})
+    for url in [f"{site.url}progress/", site.page(FIRST.stub)]:
+        page.goto(url)
+        expect(page.get_by_role("alert")).to_contain_text("saved by a newer version of this site")
+    write(page, "mine = 1\n")
+    page.reload()
+    assert editor_text(page) == "mine = 1\n"
+    assert page.evaluate("localStorage['toolcourse:answer:first_tool']") == record
+
+
+def test_what_the_first_release_stored_opens_whole(reader, page, site, expect):
+    without_python(reader)
+    store(page, site, RELEASED_STORAGE)
+    page.goto(site.page(FIRST.stub))
+    assert editor_text(page) == json.loads(RELEASED_STORAGE["toolcourse:answer:first_tool"])["source"]
+    expect(page.locator("#verdict")).to_contain_text("first_tool  2/3")
+    expect(page.get_by_text("Hint 2 of 2 for step 3")).to_be_visible()  # one hint had been seen
+    page.goto(site.page(LOOP.stub))
+    assert editor_text(page) == LOOP.stub_source
+    page.goto(site.page(QUIZ_LESSON.path))
+    expect(page.locator(".question .chosen")).to_have_count(2)
+    expect(page.locator(".quiz-score")).to_contain_text("1 of 4 right first time")
+    page.goto(f"{site.url}progress/")
+    expect(page.locator("#student")).to_have_value("李雷 01")
+    expect(page.locator("[data-exercise=agent_loop]")).to_have_attribute("data-status", "new")
+    expect(page.locator("[data-exercise=read_schema]")).not_to_have_attribute("data-status", "new")
+    assert page.evaluate("({ ...localStorage })").items() >= RELEASED_STORAGE.items()
+    page.goto(site.page(LOOP.stub))
+    page.select_option("#earlier", index=1)
+    assert editor_text(page) == "# a first try\n"
+
+
+def test_the_page_and_python_agree_on_what_is_still_the_stub(page, site):
+    stub = FIRST.stub_source
+    edges = ["", " ", "\t\n", "\r\n", "\x0c", "\ufeff", "\xa0", "#"]
+    bodies = [stub, stub.rstrip(), stub.replace("\n", "\r\n"), stub.replace("\n", "\r"), ""]
+    sources = [before + body + after for before in edges for body in bodies for after in edges]
+    page.goto(site.url)
+    answers = page.evaluate_handle("import('./assets/js/answers.js')")
+    in_page = answers.evaluate("(m, [stub, all]) => all.map((each) => m.isStub(each, stub))", [stub, sources])
+    assert in_page == [is_stub(FIRST, source.encode()) for source in sources]
+
+
+def test_hints_follow_the_failing_step_and_a_pass_leads_on(page, site, expect):
+    offered = page.locator(".hint-step:visible summary")
+    page.goto(site.page(FIRST.stub))
+    expect(offered).to_have_text([f"Hint 1 of 2 for step 1: {FIRST.steps[0]}"])
+    write(page, FIRST.answer_source.replace(" * passengers", ""))
+    expect(page.locator("#check-first")).to_be_visible()
+    check(page)
+    expect(page.locator("#check-first")).to_be_hidden()
+    expect(page.locator("#next")).to_be_hidden()
+    offered.click()
+    expect(offered).to_have_count(2)
+    page.reload()
+    expect(offered).to_have_text([f"Hint {number} of 2 for step 3: {FIRST.steps[2]}" for number in (1, 2)])
+    write(page, FIRST.answer_source)
+    check(page)
+    page.get_by_role("link", name=f"Next: {EXERCISES[1].title}").click()
+    page.wait_for_url(site.page(EXERCISES[1].stub), wait_until="commit")
+
+
+def test_a_python_error_while_loading_is_reported_without_its_traceback(reader, page, site, expect):
+    script = (site.folder / "assets/js/worker.js").read_text(encoding="utf-8")
+    broken = script.replace("toolcourse.browser", "toolcourse.absent")
+    reader.route("**/worker.js", lambda route: route.fulfill(body=broken, content_type="text/javascript"))
+    page.goto(site.page(FIRST.stub))
+    check(page)
+    expect(page.locator("#notice")).to_contain_text(
+        "cause: ModuleNotFoundError: No module named 'toolcourse.abs"
+    )
 
 
 def test_the_reader_is_told_when_the_browser_keeps_nothing(reader, page, site, expect):
@@ -283,7 +373,7 @@ def test_hints_come_one_at_a_time_and_the_keyboard_can_leave_the_editor(reader, 
     expect(page.locator("#check")).to_be_focused()
     expect(page.locator(".hint-step:visible")).to_have_count(1)
     expect(page.locator(".solution code")).to_be_hidden()
-    page.get_by_text("Hint 1 of 3").press("Enter")
+    page.get_by_text("Hint 1 of 2 for step 1").press("Enter")
     expect(page.locator(".hint-step:visible")).to_have_count(2)
     page.get_by_text("Show the solution").press("Enter")
     expect(page.locator(".solution")).to_contain_text("raise OutOfTurns", use_inner_text=True)

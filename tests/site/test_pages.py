@@ -64,7 +64,7 @@ def test_every_exercise_has_its_steps_its_folded_hints_and_its_command(built):
         html = html_of(built, exercise.stub)
         steps = re.search('class="task">.*?<ol>(.*)</ol>.*?id="starter"', html, re.DOTALL)[1]
         assert steps.count("<li>") == exercise.points, exercise.id
-        assert html.count('<details class="hint-step">') == sum(map(len, exercise.settings.hints.values()))
+        assert html.count('<details class="hint-step"') == sum(map(len, exercise.settings.hints.values()))
         assert f"course check {exercise.id}" in words(html)
         assert ('id="editor"' in html) == (not exercise.local_only)
 
@@ -82,7 +82,7 @@ def test_no_page_loads_from_another_host_or_shows_raw_markdown(built):
 def test_search_gives_away_no_hint_or_solution(built):
     index = json.loads((built / "search" / "search_index.json").read_bytes())
     found = " ".join(entry["text"] for entry in index["docs"] if "04_agent_loop" in entry["location"])
-    assert "OutOfTurns" in found and "Keep two lists" not in found and "by_name" not in found
+    assert "OutOfTurns" in found and "Hint 1" not in found and "by_name" not in found
 
 
 def test_the_navigation_reaches_every_page_once():
@@ -133,10 +133,38 @@ def test_printed_text_stays_text_and_a_plot_becomes_a_file(tmp_path):
     assert "KeyError: 'G1'" in page.blocks[3]
 
 
-def test_a_question_with_no_right_option_is_refused(tmp_path):
-    source = "**Why?**\n\n<details><summary>Because</summary>\n\n**No.** Not so.\n\n</details>"
-    with pytest.raises(CourseError, match=r"01_x.ipynb: in the quiz question \*\*Why"):
-        convert(tmp_path, {"cell_type": "markdown", "source": source, "metadata": {"tags": ["quiz"]}})
+QUESTION = "**为什么？**" + "\n\n<details><summary>因为</summary>\n\n解释。\n\n</details>" * 2
+
+
+def quiz_cell(source=QUESTION, **metadata):
+    return {"cell_type": "markdown", "source": source, "metadata": {"tags": ["quiz"], **metadata}}
+
+
+def test_a_questions_id_and_right_option_do_not_depend_on_its_wording(tmp_path):
+    [block] = convert(tmp_path, quiz_cell(quiz_id="why", quiz_right=2)).blocks
+    assert re.findall(r'(?:data-question|details class)="(\w+)"', block) == ["why", "wrong", "right"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "cause"),
+    [
+        (quiz_cell(quiz_right=1), "quiz_id"),
+        (quiz_cell(quiz_id="two words", quiz_right=1), "quiz_id"),
+        (quiz_cell(quiz_id="why"), "quiz_right"),
+        (quiz_cell(quiz_id="why", quiz_right=3), "quiz_right"),
+        (quiz_cell(QUESTION + "<details>", quiz_id="why", quiz_right=1), "with a <summary>"),
+    ],
+)
+def test_a_faulty_question_is_refused(tmp_path, cell, cause):
+    with pytest.raises(CourseError, match=rf"01_x.ipynb: .*为什么.*{cause}"):
+        convert(tmp_path, cell)
+
+
+def test_a_copied_question_needs_an_id_of_its_own(tmp_path, make):
+    notebook = json.dumps({"cells": [quiz_cell(quiz_id="why", quiz_right=1)] * 2})
+    make.folder(tmp_path, {"chapters/01_a/README.md": "# A", "chapters/01_a/01_x.ipynb": notebook})
+    with pytest.raises(CourseError, match="the quiz_id 'why' is taken"):
+        pages.generate(tmp_path)
 
 
 def test_the_browser_gets_the_versions_that_are_pinned():

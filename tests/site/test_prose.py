@@ -1,10 +1,10 @@
 """Links are rewritten and text is escaped, while code is left alone."""
 
-import random
 from html import unescape
 
 import markdown
-import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from toolcourse.site.prose import fenced, from_plain, relink
 
@@ -27,25 +27,20 @@ CODE = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_links_change_and_code_does_not_in_any_mixture(seed):
-    rng = random.Random(seed)
-    for _ in range(100):
-        pieces = rng.choices([*PROSE, *CODE], k=rng.randint(1, 8))
-        assert relink(" ".join(pieces), str.upper) == " ".join(PROSE.get(piece, piece) for piece in pieces)
+@given(st.lists(st.sampled_from([*PROSE, *CODE]), max_size=8))
+def test_links_change_and_code_does_not_in_any_mixture(pieces):
+    assert relink(" ".join(pieces), str.upper) == " ".join(PROSE.get(piece, piece) for piece in pieces)
 
 
 def test_a_link_to_nowhere_keeps_its_text():
     assert relink("see [`cli.py`](src/cli.py).", lambda _: None) == "see `cli.py`."
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_any_code_comes_out_of_its_fence_unchanged(seed):
-    rng = random.Random(seed)
-    for _ in range(20):
-        code = "x" + "".join(rng.choices(["`", "```", "\n", "<b>", "&", "[a](b)", " y"], k=12)) + "x"
-        html = markdown.markdown(relink(fenced(code, ""), str.upper), extensions=["fenced_code"])
-        assert unescape(html.removeprefix("<pre><code>").removesuffix("\n</code></pre>")) == code
+@given(st.lists(st.sampled_from(["`", "```", "\n", "<b>", "&", "[a](b)", " y"]), max_size=12))
+def test_any_code_comes_out_of_its_fence_unchanged(pieces):
+    code = f"x{''.join(pieces)}x"
+    html = markdown.markdown(relink(fenced(code, ""), str.upper), extensions=["fenced_code"])
+    assert unescape(html.removeprefix("<pre><code>").removesuffix("\n</code></pre>")) == code
 
 
 def test_a_task_keeps_its_angle_brackets_and_its_example():

@@ -2,6 +2,14 @@
 
 import { read, update } from "./store.js";
 
+const bare = (text) => text.replace(/^\uFEFF?[\t-\r ]*/, "").replace(/(?<![\t-\r ])[\t-\r ]+$/, "").replaceAll("\r\n", "\n");
+
+/** Whether this is the stub, but for what editors change unasked. It is toolcourse.course.untouched's rule. */
+export const isStub = (source, stub) => bare(source) === bare(stub);
+
+/** Whether a stored answer is still the stub that it began from. One that was never stored is. */
+export const isUntouched = ({ source = "", stub = "" }) => isStub(source, stub);
+
 export class Answer {
   constructor(id, stub) {
     this.key = `answer:${id}`;
@@ -12,14 +20,14 @@ export class Answer {
 
   /** The reader's work, or the present stub if they have done none. */
   get source() {
-    const { source, stub } = read(this.key);
-    return source === stub ? this.stub : source;
+    const stored = read(this.key);
+    return stored.stub !== this.stub && isUntouched(stored) ? this.stub : stored.source;
   }
 
   /** Whether the work began from a stub that the course has since changed. */
   get outdated() {
-    const { source, stub } = read(this.key);
-    return source !== stub && stub !== this.stub;
+    const stored = read(this.key);
+    return stored.stub !== this.stub && !isUntouched(stored);
   }
 
   get earlier() {
@@ -28,7 +36,7 @@ export class Answer {
 
   /** Returns whether the browser kept it. */
   save(source) {
-    const stub = this.outdated && source !== this.stub ? read(this.key).stub : this.stub;
+    const stub = this.outdated && !isStub(source, this.stub) ? read(this.key).stub : this.stub;
     const unseen = this.source === this.known ? null : this.source; // another tab's, written a moment ago
     this.known = source;
     const kept = update(this.key, { source, stub });
@@ -37,7 +45,7 @@ export class Answer {
   }
 
   keep(source) {
-    if (source === this.stub) return;
+    if (isStub(source, this.stub)) return;
     const others = this.earlier.filter((version) => version.source !== source);
     update(this.earlierKey, { versions: [{ source, time: Date.now() }, ...others] });
   }

@@ -33,7 +33,7 @@ export async function fetchKept(sizes, onProgress) {
 async function fetchWhole(url, size, count) {
   const name = url.split("/").pop();
   const response = await fetch(url);
-  if (!response.ok) throw new Error(`the server answered ${response.status} for ${name}`);
+  if (!response.ok) throw new Error(`The server answered ${response.status} for ${name}.`);
   const counter = new TransformStream({
     transform(chunk, output) {
       count(chunk.length);
@@ -41,6 +41,6 @@ async function fetchWhole(url, size, count) {
     },
   });
   const body = await new Response(response.body.pipeThrough(counter)).blob();
-  if (body.size !== size) throw new Error(`${name} arrived damaged`);
+  if (body.size !== size) throw new Error(`${name} arrived damaged.`);
   return new Response(body, { headers: { "Content-Type": name.endsWith(".wasm") ? "application/wasm" : "application/zip" } });
 }

@@ -1,10 +1,10 @@
 // The exercise page: the editor, its buttons and the verdict.
 
-import { Answer } from "./answers.js";
+import { Answer, isStub } from "./answers.js";
 import { built, exercises } from "./catalog.js";
 import { Grader } from "./grader.js";
-import { address, download, element, one } from "./page.js";
-import { standing } from "./progress.js";
+import { address, download, one } from "./page.js";
+import { isCurrent, standing } from "./progress.js";
 import { read, update, watch } from "./store.js";
 
 const { id, file, stub, taskLines } = JSON.parse(one("#exercise").textContent);
@@ -33,12 +33,12 @@ function save(source) {
   if (!answer.save(source)) tell("This browser is not keeping your work. Download it before you leave the page.");
 }
 
-function replace(source, news) {
+function replace(source, notice) {
   const before = editor.source();
   if (source === before) return;
   answer.keep(before);
   editor.show(source);
-  tell(before === stub ? "" : `${news} What you had is under “Earlier versions”.`);
+  tell(isStub(before, stub) ? "" : notice);
   save(source);
 }
 
@@ -47,10 +47,10 @@ async function check() {
   Object.assign(button, { ariaDisabled: "true", textContent: "Checking…" }); // `disabled` would drop the focus
   const source = editor.source();
   try {
-    const { score, html } = await grader.check(id, source);
+    const { score, toFix, html } = await grader.check(id, source);
     tell("");
     save(editor.source()); // which warns again if the browser is keeping nothing
-    update(`verdict:${id}`, { source, score, html, checks: exercises[id].checks });
+    update(`verdict:${id}`, { source, score, toFix, html, checks: exercises[id].checks });
     verdict.scrollIntoView({ block: "nearest" });
   } catch (error) {
     tell(`Nothing was checked. ${error.message}`);
@@ -61,17 +61,13 @@ async function check() {
 
 let shown;
 function showVerdict() {
-  const { source, html = "", checks } = read(`verdict:${id}`);
-  const passed = standing(id).status === "passed";
-  verdict.classList.toggle("stale", Boolean(html) && (source !== answer.source || checks !== exercises[id].checks));
-  if (shown === html + passed) return; // or a screen reader would repeat it at every key
-  shown = html + passed;
+  const { html = "", toFix } = read(`verdict:${id}`);
+  verdict.classList.toggle("stale", Boolean(html) && !isCurrent(id));
+  const finished = standing(id).status === "passed" || (isCurrent(id) && toFix?.length === 0);
+  one("#next").hidden = !finished;
+  if (shown === html) return; // or a screen reader would repeat it at every key
+  shown = html;
   verdict.innerHTML = html; // the grader has escaped it
-  const next = one(".md-footer__link--next");
-  if (passed && next) {
-    const textContent = `Next: ${one(".md-ellipsis", next).textContent.trim().replace("Exercise: ", "")}`;
-    verdict.appendChild(element("p")).append(element("a", { className: "button", href: next.href, textContent }));
-  }
 }
 
 function listEarlier() {
@@ -81,9 +77,11 @@ function listEarlier() {
 }
 
 button.onclick = check;
-one("#reset").onclick = () => replace(stub, "The starting code is back.");
+one("#reset").onclick = () => replace(stub, "The starting code is back. What you had is under “Earlier versions”.");
 one("#save").onclick = () => download(file, editor.source());
-earlier.onchange = () => earlier.selectedIndex && replace(earlier.value, "That version is back.");
+earlier.onchange = () => {
+  if (earlier.selectedIndex) replace(earlier.value, "That version is back. What you had is under “Earlier versions”.");
+};
 watch(() => {
   if (answer.refresh()) editor.show(answer.source);
   showVerdict();

@@ -22,20 +22,19 @@ export class Grader {
         (error) => {
           this.#stop();
           this.onStatus("Python could not be loaded");
-          const cause = error.message.trim().split("\n").pop(); // of a traceback, the last line
-          throw new Error(`Python could not be loaded (${cause}). Check your connection and reload the page.`);
+          throw new Error(`Python could not be loaded. Check your connection and reload the page. The cause: ${error.message}`);
         },
       );
     }
     return this.#ready;
   }
 
-  /** Resolves to the score and the feedback as HTML. */
+  /** Resolves to the `score`, the steps `toFix`, and the feedback as `html`. */
   check(id, source) {
     return this.#inTurn("check", id, source);
   }
 
-  /** Resolves to the bytes of a submission. */
+  /** Resolves to a submission, or a refusal, as toolcourse.browser.hand_in gives it. */
   pack(student, answers) {
     return this.#inTurn("pack", student, answers);
   }
@@ -71,7 +70,7 @@ export class Grader {
       timer = setInterval(() => {
         if (standby && (waited += TICK) > standby.seconds * 1000) abandon(standby.tooSlow);
       }, TICK);
-      this.#worker.onerror = (event) => crash(event.message ?? "its script did not arrive");
+      this.#worker.onerror = (event) => crash(event.message ?? "The grader's script did not arrive.");
       this.#worker.onmessage = ({ data }) => {
         if ("status" in data) this.onStatus(data.status, data.fraction);
         else if ("standby" in data) {
@@ -79,7 +78,6 @@ export class Grader {
           standby = data.standby;
         } else if ("full" in data) abandon(standby.tooBig);
         else if ("crash" in data) crash(data.crash);
-        else if ("error" in data) reject(new Error(data.error));
         else resolve(data.result);
       };
       this.#worker.postMessage({ action, args });

@@ -1,5 +1,6 @@
 // Download the reader's answers as the zip that `course submit` makes.
 
+import { isUntouched } from "./answers.js";
 import { exercises } from "./catalog.js";
 import { Grader } from "./grader.js";
 import { download, one } from "./page.js";
@@ -17,12 +18,13 @@ form.onsubmit = async (event) => {
   update("student", { name });
   const answers = Object.keys(exercises)
     .map((id) => [id, read(`answer:${id}`)])
-    .filter(([, { source, stub }]) => source !== stub)
+    .filter(([, stored]) => !isUntouched(stored))
     .map(([id, { source }]) => [id, source]);
   try {
-    const file = `${name.replace(/[^\p{L}\p{N}_-]+/gu, "_")}.zip`;
-    download(file, await grader.pack(name, Object.fromEntries(answers)));
-    tell(`${file} has your work on ${answers.length} exercise${answers.length === 1 ? "" : "s"}.`);
+    const { refusal, file, base64, begun } = await grader.pack(name, Object.fromEntries(answers));
+    if (refusal) throw new Error(refusal);
+    download(file, Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
+    tell(begun === 1 ? `${file} has your work on one exercise.` : `${file} has your work on ${begun} exercises.`);
   } catch (error) {
     tell(`Nothing was downloaded. ${error.message}`);
   }

@@ -2,10 +2,18 @@
 
 import { built } from "./catalog.js";
 import { stepHints } from "./hints.js";
-import { address, all, one } from "./page.js";
+import { address, all, element, one } from "./page.js";
 import { showProgress } from "./progress.js";
 import { startQuiz } from "./quiz.js";
+import { watchForNewer } from "./store.js";
 
+const NEWER =
+  "Some of your work was saved by a newer version of this site. It is kept, but this version cannot show it " +
+  "or put it in a download. Reload the page to get the newer version.";
+
+watchForNewer(() => {
+  if (!one("#newer")) one("article").prepend(element("p", { id: "newer", role: "alert", textContent: NEWER }));
+});
 showProgress();
 if (one("#search")) import("./search.js");
 if (one(".question")) startQuiz();

@@ -1,20 +1,22 @@
 // Show how far the reader has got: in the menu, in lists of contents and in the overview.
 
+import { isUntouched } from "./answers.js";
 import { built, exercises } from "./catalog.js";
 import { address, all, one } from "./page.js";
 import { tally } from "./quiz.js";
 import { read, watch } from "./store.js";
 
-/** A score holds only for the answer and the checks that gave it. */
+/** A verdict holds only for the answer and the checks that gave it. */
+export function isCurrent(id) {
+  const { source, checks } = read(`verdict:${id}`);
+  return checks === exercises[id].checks && source === read(`answer:${id}`).source;
+}
+
 export function standing(id) {
-  const { source, stub } = read(`answer:${id}`);
-  const verdict = read(`verdict:${id}`);
-  const { points, checks } = exercises[id];
-  if (source === stub) return { status: "new", score: 0 };
-  if (verdict.source !== source || verdict.checks !== checks) {
-    return { status: "started", score: 0, label: "Not checked" };
-  }
-  const { score } = verdict;
+  if (isUntouched(read(`answer:${id}`))) return { status: "new", score: 0 };
+  if (!isCurrent(id)) return { status: "started", score: 0, label: "Not checked" };
+  const { points } = exercises[id];
+  const { score } = read(`verdict:${id}`);
   return score === points
     ? { status: "passed", score, label: `Passed, ${score} of ${points}` }
     : { status: "started", score, label: `${score} of ${points}` };

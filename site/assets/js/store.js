@@ -5,6 +5,7 @@ const FORMAT = 1;
 const PREFIX = "toolcourse:";
 const unsaved = new Map(); // what the browser refused to keep, which lasts until the page is left
 const listeners = [];
+let onNewer = () => {};
 
 function stored(key) {
   try {
@@ -16,23 +17,40 @@ function stored(key) {
 
 function parse(text) {
   try {
-    const record = JSON.parse(text);
-    return record.format === FORMAT ? record : null;
+    return JSON.parse(text);
   } catch {
     return null;
   }
 }
 
-export const read = (key) => unsaved.get(key) ?? parse(stored(key)) ?? {};
+function readable(text) {
+  const record = parse(text);
+  return record?.format === FORMAT ? record : null;
+}
+
+/** Where this site keeps a record. One from a newer site stays where it is, for that site to find again. */
+function placeOf(key) {
+  const isNewer = parse(stored(key))?.format > FORMAT;
+  if (isNewer) onNewer();
+  return isNewer ? `format-${FORMAT}:${key}` : key;
+}
+
+/** Call `listener` whenever a record from a newer site is met. */
+export function watchForNewer(listener) {
+  onNewer = listener;
+}
+
+export const read = (key) => unsaved.get(key) ?? readable(stored(placeOf(key))) ?? {};
 
 /** Change some fields of a record. Returns whether the browser kept it. */
 export function update(key, fields) {
   const record = { ...read(key), ...fields, format: FORMAT };
   try {
-    const before = stored(key);
-    // A damaged record, or one from a newer site, is set aside and not written over.
-    if (before !== null && !parse(before)) localStorage.setItem(`${PREFIX}unread:${Date.now()}:${key}`, before);
-    localStorage.setItem(PREFIX + key, JSON.stringify(record));
+    const place = placeOf(key);
+    const before = stored(place);
+    // A damaged record is set aside and not written over.
+    if (before !== null && !readable(before)) localStorage.setItem(`${PREFIX}unread:${Date.now()}:${key}`, before);
+    localStorage.setItem(PREFIX + place, JSON.stringify(record));
     unsaved.delete(key);
   } catch {
     unsaved.set(key, record);

@@ -31,9 +31,9 @@ const signals = {
   set 0(_) {},
 };
 
-/** Call a function of the `inpage` module, which unloads itself after each check. */
-function python(name, ...args) {
-  const module = pyodide.pyimport(`${BROWSER}.inpage`);
+/** Call a function of one of toolcourse.browser's modules, which are unloaded after each check. */
+function python(moduleName, name, ...args) {
+  const module = pyodide.pyimport(`${BROWSER}.${moduleName}`);
   try {
     return module[name](...args);
   } finally {
@@ -59,7 +59,7 @@ const actions = {
     pyodide.pyimport(`${BROWSER}.one_thread`).install();
     if (warm) {
       report("Loading LangChain", 0.85);
-      python("warm_up");
+      python("inpage", "warm_up");
       pyodide.setInterruptBuffer(signals);
     }
   },
@@ -73,23 +73,27 @@ const actions = {
     };
     nextSignal = Date.now() + 1000;
     try {
-      return JSON.parse(python("check", id, source, standBy));
+      return JSON.parse(python("inpage", "check", id, source, standBy));
     } finally {
       nextSignal = memory.ceiling = Infinity;
     }
   },
 
   pack(student, answers) {
-    return python("pack", student, JSON.stringify(answers)).toJs();
+    return JSON.parse(python("hand_in", "pack", student, JSON.stringify(answers)));
   },
 };
+
+/** An error without its traceback. Pyodide leaves the exception behind a PythonError in `sys.last_exc`. */
+function describe(error) {
+  if (!pyodide || !(error instanceof pyodide.ffi.PythonError)) return String(error.message ?? error);
+  return `${error.type}: ${pyodide.pyimport("sys").last_exc}`;
+}
 
 onmessage = async ({ data: { action, args } }) => {
   try {
     postMessage({ result: await actions[action](...args) });
   } catch (error) {
-    const said = String(error.message ?? error);
-    const refusal = said.match(/^toolcourse\.errors\.CourseError: (.*)/ms);
-    postMessage(refusal ? { error: refusal[1].trim() } : { crash: said });
+    postMessage({ crash: describe(error) });
   }
 };

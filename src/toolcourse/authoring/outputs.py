@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,13 @@ METADATA = {
 }
 
 
+@dataclass(frozen=True)
+class Rerun:
+    changed: tuple[int, ...] = ()  # the code cells whose output is new, counted from 1
+    error: str = ""
+    failing_source: str = ""
+
+
 def refresh(paths: Sequence[Path]) -> Iterator[str]:
     """Run the lessons at or under these paths (all, if none), and say whose outputs changed."""
     lessons = [each.root / each.path for chapter in catalog.chapters() for each in chapter.lessons]
@@ -29,33 +37,36 @@ def refresh(paths: Sequence[Path]) -> Iterator[str]:
     if not lessons:
         raise CourseError("No lesson is at or under that path.")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        verdicts = list(pool.map(_refresh, lessons))
-    names = [each.relative_to(catalog.course_root()).as_posix() for each in lessons]
-    yield from (f"{name}: {verdict}" for name, verdict in zip(names, verdicts, strict=True) if verdict)
-    yield f"{verdicts.count('')} of {len(lessons)} lessons gave the outputs that they had."
-    if failed := sum(verdict.startswith("failed") for verdict in verdicts):
+        reruns = list(pool.map(_refresh, lessons))
+    for lesson, rerun in zip(lessons, reruns, strict=True):
+        name = lesson.relative_to(catalog.course_root()).as_posix()
+        if rerun.error:
+            yield f"{name}: failed with {rerun.error}\n{rerun.failing_source}"
+        elif rerun.changed:
+            yield f"{name}: new output in code cell {', '.join(map(str, rerun.changed))}"
+    yield f"{reruns.count(Rerun())} of {len(lessons)} lessons gave the outputs that they had."
+    if failed := sum(bool(rerun.error) for rerun in reruns):
         raise CourseError(f"{failed} failed, and were left as they were.")
 
 
-def _refresh(path: Path) -> str:
+def _refresh(path: Path) -> Rerun:
     notebook = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
     before = _outputs(notebook)
     client = NotebookClient(notebook, timeout=CELL_SECONDS, record_timing=False)
+    started: list[str] = []
+    client.on_cell_start = lambda cell, **_: started.append(cell.source)
     client.extra_arguments = ["--log-level=ERROR"]
     try:
         client.execute(cwd=path.parent, env=os.environ | environment.OFFLINE)
     except CellExecutionError as error:
-        source = str(error).partition("------------------\n")[2].partition("------------------")[0]
-        return f"failed with {error.ename}: {error.evalue}\n{source}"
+        return Rerun(error=f"{error.ename}: {error.evalue}", failing_source=started[-1])
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = _joined(cell.outputs)
     notebook.metadata = nbformat.from_dict(METADATA)  # type: ignore[no-untyped-call]
     write_atomically(path, (nbformat.writes(notebook) + "\n").encode())  # type: ignore[no-untyped-call]
-    changed = [
-        str(n) for n, pair in enumerate(zip(before, _outputs(notebook), strict=True), 1) if pair[0] != pair[1]
-    ]
-    return f"new output in code cell {', '.join(changed)}" if changed else ""
+    pairs = enumerate(zip(before, _outputs(notebook), strict=True), start=1)
+    return Rerun(changed=tuple(number for number, (old, new) in pairs if old != new))
 
 
 def _joined(outputs: list[Any]) -> list[Any]:

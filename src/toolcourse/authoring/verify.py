@@ -42,27 +42,33 @@ def problems(exercise: Exercise, runner: Runner) -> Iterator[str]:
     """Everything that is wrong with an exercise. Nothing, for a sound one."""
     numbers = list(range(1, exercise.points + 1))
     if [int(n) for n in re.findall(r"^(\d+)\. ", exercise.task, flags=re.MULTILINE)] != numbers:
-        yield f"the task's numbered steps are not the {exercise.points} in {exercise.about}"
-    hints = exercise.settings.hints
-    for step in [ANY_STEP] if ANY_STEP in hints else numbers:
-        if len(hints.get(step, ())) < 2:
-            yield (
-                "it needs at least two hints" if step == ANY_STEP else f"step {step} needs at least two hints"
-            )
+        yield f"The task's numbered steps are not the {exercise.points} in {exercise.about}."
+    yield from _lack_of_hints(exercise)
     if not exercise.lesson:
-        yield f"{exercise.about} names no lesson of its chapter"
+        yield f"{exercise.about} names no lesson of its chapter."
     answers = known_answers(exercise)
     if sum(bool(answer.fails) for answer in answers) < 2:
-        yield "it needs at least two wrong answers"
+        yield f"{exercise.wrong_answers} needs at least two wrong answers."
     solution = KnownAnswer("the solution", exercise.answer_source, [])
     for answer in [solution, KnownAnswer("the stub", exercise.stub_source, numbers), *answers]:
         result = runner.grade(exercise, answer.source.encode())
         failed = [step.number for step in result.steps if step.failure]
         if failed != answer.fails:
             report = feedback.as_text(result, every_failure=True)
-            yield f"{answer.why}: fails steps {failed}, and should fail {answer.fails}\n{report}"
+            yield f"{answer.why}: fails steps {failed}, and should fail {answer.fails}.\n{report}"
         if answer is solution and sorted({check.step for check in result.checks}) != numbers:
-            yield "its checks do not cover exactly its steps"
+            yield f"The checks in {exercise.checks} do not cover exactly the task's steps."
+
+
+def _lack_of_hints(exercise: Exercise) -> Iterator[str]:
+    hints = exercise.settings.hints
+    if ANY_STEP in hints:
+        if len(hints[ANY_STEP]) < 2:
+            yield f"{exercise.about} needs at least two hints."
+        return
+    for step in range(1, exercise.points + 1):
+        if len(hints.get(step, ())) < 2:
+            yield f"{exercise.about} needs at least two hints for step {step}."
 
 
 def preview(exercise: Exercise, runner: Runner) -> Iterator[str]:

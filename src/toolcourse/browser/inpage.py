@@ -1,4 +1,4 @@
-"""What the page's worker calls: grade an answer, or pack a submission. Both sides exchange JSON."""
+"""What the page's worker calls to grade an answer. Both sides exchange JSON."""
 
 import contextlib
 import json
@@ -13,7 +13,6 @@ from pathlib import Path
 from types import FrameType
 from typing import TYPE_CHECKING, Any
 
-from toolcourse.bundles import submission
 from toolcourse.course import catalog, environment
 from toolcourse.course.catalog import Exercise
 from toolcourse.grading import feedback
@@ -55,13 +54,6 @@ def check(name: str, source: str, standby: Callable[[str], None]) -> str:
     return json.dumps(_verdict(result))
 
 
-def pack(student: str, answers: str) -> bytes:
-    """A submission of these answers, by id, and the stub of every other exercise."""
-    written = json.loads(answers)
-    sources = {each: written.get(each.id, each.stub_source) for each in catalog.exercises()}
-    return submission.pack(student, {each: text.encode(errors="replace") for each, text in sources.items()})
-
-
 def _run(
     session: "CheckSession", exercise: Exercise, answer: Path, standby: Callable[[str], None]
 ) -> list[CheckResult]:
@@ -99,7 +91,7 @@ def _run(
 
 
 def _verdict(result: ExerciseResult) -> dict[str, Any]:
-    return {"score": result.score, "html": feedback.as_html(result)}
+    return {"score": result.score, "toFix": feedback.steps_to_fix(result), "html": feedback.as_html(result)}
 
 
 @contextlib.contextmanager

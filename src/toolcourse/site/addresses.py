@@ -18,6 +18,11 @@ def page_of(item: Chapter | Lesson | Exercise) -> str:
     return str((item.path if isinstance(item, Lesson) else item.stub).with_suffix(".md"))
 
 
+def served_at(page: str) -> str:
+    """The address of a page from the site's root, for scripts and HTML, whose links MkDocs leaves alone."""
+    return page.removesuffix(".md").removesuffix("/index") + "/"
+
+
 def relative(target: str, page: str) -> str:
     return posixpath.relpath(f"/{target}", posixpath.dirname(f"/{page}"))
 

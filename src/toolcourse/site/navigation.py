@@ -8,6 +8,7 @@ from toolcourse.site.addresses import page_of
 from toolcourse.site.prose import label
 
 OVERVIEW = "progress.md"
+OVERVIEW_TITLE = "Contents and progress"
 SECTIONS = {"reference": "Reference", "instructors": "For instructors", "about": "About"}
 LEADING = ["index", "cheat-sheet", "errors", "commands", "live-model", "migration"]  # the rest go by name
 
@@ -24,7 +25,7 @@ def reading_order(chapter: Chapter, exercises: Sequence[Exercise]) -> list[Lesso
 def navigation(
     chapters: Sequence[Chapter], exercises: Sequence[Exercise], written: Collection[str]
 ) -> list[Any]:
-    course: list[Any] = [{"Contents and progress": OVERVIEW}]
+    course: list[Any] = [{OVERVIEW_TITLE: OVERVIEW}]
     for chapter in chapters:
         entries = [
             {label(item.title) if isinstance(item, Lesson) else f"Exercise: {item.id}": page_of(item)}

@@ -9,13 +9,9 @@ from html import escape
 from typing import Any
 
 from toolcourse.course.catalog import Lesson
-from toolcourse.errors import CourseError
-from toolcourse.files import fingerprint
 from toolcourse.site.prose import fenced
+from toolcourse.site.quiz import Question
 
-OPTION = re.compile(
-    r"<details>\s*<summary>(.*?)</summary>\s*(\*\*(Right|No)\.\*\*.*?)\s*</details>", re.DOTALL
-)
 TRACE = '<div class="trace">'
 TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 COLUMNS = re.compile(r"\S {2,}\S")
@@ -26,7 +22,7 @@ WIDEST_TABLE = 110
 class Converted:
     blocks: list[str] = field(default_factory=list)
     pictures: dict[str, bytes] = field(default_factory=dict)  # by file name, to go beside the page
-    questions: list[str] = field(default_factory=list)  # the ids under which a browser keeps quiz answers
+    questions: list[Question] = field(default_factory=list)
 
 
 def convert(lesson: Lesson, rewrite_links: Callable[[str], str]) -> Converted:
@@ -36,8 +32,9 @@ def convert(lesson: Lesson, rewrite_links: Callable[[str], str]) -> Converted:
         if cell["cell_type"] == "code" and source.strip():
             page.blocks += [fenced(source, "python"), *_outputs(cell["outputs"], lesson, page.pictures)]
         elif "quiz" in cell["metadata"].get("tags", []):
-            page.questions.append(fingerprint(source.encode())[:10])
-            page.blocks.append(_question(rewrite_links(source), page.questions[-1], lesson))
+            question = Question.parse(rewrite_links(source), cell["metadata"], lesson)
+            page.questions.append(question)
+            page.blocks.append(question.as_markdown())
         elif cell["cell_type"] == "markdown":
             page.blocks.append(rewrite_links(source))
     return page
@@ -77,21 +74,3 @@ def _text(text: str) -> str:
 def _one_line(html: str) -> str:
     """Markdown looks for fences at the start of every line, even inside HTML."""
     return html.replace("\n", "&#10;")
-
-
-def _question(source: str, key: str, lesson: Lesson) -> str:
-    """The notebook's folded options, marked as right or wrong. They work with no script, too."""
-    asked = source.partition("<details>")[0].strip()
-    options = OPTION.findall(source)
-    if len(options) != source.count("<details") or [verdict for *_, verdict in options].count("Right") != 1:
-        raise CourseError(
-            f"{lesson.path}: in the quiz question {asked}, one option must be explained with "
-            "'**Right.**' and the others with '**No.**'."
-        )
-    rows = [
-        f'<details class="{"right" if verdict == "Right" else "wrong"}" markdown>\n'
-        f"<summary><span>{label}</span></summary>\n\n{why}\n\n</details>"
-        for label, why, verdict in options
-    ]
-    opening = f'<div class="question" data-question="{key}" data-search-exclude markdown>'
-    return "\n\n".join([opening, asked, *rows, "</div>"])

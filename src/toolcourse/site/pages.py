@@ -2,6 +2,7 @@
 
 import ast
 import json
+import posixpath
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -13,10 +14,11 @@ import jinja2
 from toolcourse.course import catalog
 from toolcourse.course.catalog import Chapter, Exercise, Lesson
 from toolcourse.course.mistakes.page import with_entries
+from toolcourse.errors import CourseError
 from toolcourse.files import fingerprint
 from toolcourse.site import notebooks, prose, runtime
-from toolcourse.site.addresses import Addresses, page_of, relative
-from toolcourse.site.navigation import OVERVIEW, navigation, reading_order
+from toolcourse.site.addresses import Addresses, page_of, relative, served_at
+from toolcourse.site.navigation import OVERVIEW, OVERVIEW_TITLE, navigation, reading_order
 
 NOT_PAGES = ("npm", "overrides")  # folders of site/
 
@@ -51,7 +53,7 @@ def generate(root: Path, bundle: Path | None = None, source_url: str = "") -> Si
 def _facts(exercise: Exercise) -> dict[str, Any]:
     """What every page's scripts know about an exercise. A score holds only for the checks that gave it."""
     return {
-        "url": f"{exercise.stub.with_suffix('')}/",
+        "url": served_at(page_of(exercise)),
         "points": exercise.points,
         "checks": fingerprint((exercise.root / exercise.checks).read_bytes())[:10],
         "inPage": not exercise.local_only,
@@ -64,6 +66,10 @@ class _Writer:
         self.chapters = [each for each in catalog.chapters(root) if (root / each.opening).is_file()]
         folders = {chapter.folder for chapter in self.chapters}
         self.exercises = [each for each in catalog.exercises(root) if each.folder in folders]
+        self.order: list[Chapter | Lesson | Exercise] = []
+        for chapter in self.chapters:
+            self.order += [chapter, *reading_order(chapter, self.exercises)]
+        self.quiz_ids: set[str] = set()
         self.files: dict[str, bytes | Path] = {}
         self.lessons: dict[Lesson, notebooks.Converted] = {}
         pages = {"chapters": OVERVIEW, "exercises": OVERVIEW, f"site/{OVERVIEW}": OVERVIEW}
@@ -76,7 +82,9 @@ class _Writer:
         self.templates = jinja2.Environment(
             loader=jinja2.PackageLoader(__package__), undefined=jinja2.StrictUndefined, trim_blocks=True
         )
-        self.templates.filters.update(fenced=prose.fenced, plain=prose.from_plain, label=prose.label)
+        self.templates.filters.update(
+            fenced=prose.fenced, plain=prose.from_plain, label=prose.label, points=prose.points
+        )
         self.templates.tests.update(lesson=lambda item: isinstance(item, Lesson))
 
     def render(self, template: str, page: str, **values: Any) -> str:
@@ -112,6 +120,10 @@ class _Writer:
     def _lesson(self, lesson: Lesson, chapter: Chapter) -> str:
         page = page_of(lesson)
         converted = notebooks.convert(lesson, partial(self.addresses.rewrite, source=lesson.path, page=page))
+        for question in converted.questions:
+            if question.id in self.quiz_ids:
+                raise CourseError(f"{lesson.path}: the quiz_id '{question.id}' is taken. Choose another.")
+            self.quiz_ids.add(question.id)
         self.lessons[lesson] = converted
         self.files[str(lesson.path)] = self.root / lesson.path
         self.files |= {str(lesson.path.with_name(name)): data for name, data in converted.pictures.items()}
@@ -125,7 +137,15 @@ class _Writer:
             for source in (exercise.stub_source, exercise.answer_source)
         )
         values = {"exercise": exercise, "stub": stub, "answer": answer, "task_lines": task_lines}
+        next_title, next_page = self._after(exercise)
+        next_address = posixpath.relpath(served_at(next_page), served_at(page_of(exercise))) + "/"
+        values |= {"next_title": next_title, "next_address": next_address}
         return self.render("exercise", page_of(exercise), chapter=chapter, **values)
+
+    def _after(self, exercise: Exercise) -> tuple[str, str]:
+        """The title and the page of what follows an exercise."""
+        following = self.order[self.order.index(exercise) + 1 :]
+        return (following[0].title, page_of(following[0])) if following else (OVERVIEW_TITLE, OVERVIEW)
 
     def _conversation(self) -> str:
         """For the home page: the first agent run of chapter 1's last lesson, as its notebook stores it."""

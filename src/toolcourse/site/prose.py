@@ -51,6 +51,10 @@ def label(title: str) -> str:
     return escape(title.replace("`", ""), quote=False)
 
 
+def points(count: int) -> str:
+    return "1 point" if count == 1 else f"{count} points"
+
+
 def fenced(code: str, language: str) -> str:
     """A code block whose fence is longer than any run of backticks in the code."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])

@@ -76,3 +76,5 @@ def print_list(standings: dict[Exercise, Standing]) -> None:
             console.print(row)
     console.print()
     print_bar(standings.values())
+    if any(standing.status == "not checked" for standing in standings.values()):
+        console.print("Some answers or checks have changed. `course check --all` updates the scores.")

@@ -1,12 +1,10 @@
-import ast
-import asyncio
-import inspect
 import re
 import sys
 from types import ModuleType
 
 import pytest
 
+from toolcourse.authoring import cells
 from toolcourse.course.catalog import course_root
 
 
@@ -23,14 +21,9 @@ def listings():
 
 @pytest.fixture
 def run_cell(monkeypatch, tmp_path):
-    """Runs code as a notebook does: in one namespace, inside an event loop, with `await` allowed."""
+    """Runs a page's listings as the cells of one notebook, in an empty folder."""
     monkeypatch.chdir(tmp_path)
     module = ModuleType("page")
     monkeypatch.setitem(sys.modules, "page", module)
 
-    async def run(source):
-        pending = eval(compile(source, "cell", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), vars(module))
-        if inspect.iscoroutine(pending):
-            await pending
-
-    return lambda source: asyncio.run(run(source))
+    return lambda source: cells.run_cell(source, module)
