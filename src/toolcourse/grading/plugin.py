@@ -11,6 +11,7 @@ import pytest
 
 from toolcourse.grading.diagnosis import MissingName
 from toolcourse.grading.explain import explain
+from toolcourse.grading.portable import compile_answer
 
 
 class Answer:
@@ -28,7 +29,7 @@ def load_answer(path: Path) -> Answer:
     module = sys.modules["answer"] = ModuleType("answer")
     module.__file__ = str(path)
     linecache.cache.pop(str(path), None)
-    exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), module.__dict__)
+    exec(compile_answer(path.read_bytes(), str(path)), module.__dict__)
     return Answer(module)
 
 

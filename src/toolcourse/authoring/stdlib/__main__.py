@@ -38,7 +38,12 @@ def _proposals(libraries: list[typeshed.Library]) -> dict[str, list[bool]]:
         elif all(name in library.keywords for library in libraries):
             accepted = [library.keywords[name] for library in libraries]
             for keyword in set().union(*accepted) - {"**"}:
-                proposals[f"{name}({keyword})"] = [keyword in each or "**" in each for each in accepted]
+                entry = f"{name}({keyword})"
+                present = [keyword in each or "**" in each for each in accepted]
+                if not all(present):
+                    # Some that typeshed calls positional take a keyword too, so only a Python may say no.
+                    pairs = zip(present, libraries, strict=True)
+                    proposals[entry] = [said or entry in library.positional for said, library in pairs]
     return {entry: present for entry, present in proposals.items() if "._" not in f".{entry}"}
 
 

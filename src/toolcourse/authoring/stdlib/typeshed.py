@@ -19,6 +19,7 @@ UNSAFE = {"antigravity", "idlelib", "this", "tkinter", "turtle", "turtledemo"}
 class Library:
     names: set[str] = field(default_factory=set)
     keywords: dict[str, set[str]] = field(default_factory=dict)  # "**" stands for any keyword
+    positional: set[str] = field(default_factory=set)  # each as `function(parameter)`
     results: dict[str, str] = field(default_factory=dict)
 
 
@@ -109,8 +110,8 @@ class _Reader:
         self.library.names.add(name)
         called = owner if function.name in ("__init__", "__new__") else name
         keywords = self.library.keywords.setdefault(called, set())  # overloads add up
-        # Some that typeshed calls positional do take a keyword, so that is left to the real Pythons.
-        named = (*parameters.posonlyargs, *parameters.args, *parameters.kwonlyargs)
+        self.library.positional.update(f"{called}({each.arg})" for each in parameters.posonlyargs)
+        named = (*parameters.args, *parameters.kwonlyargs)
         keywords.update({each.arg for each in named} - {"self", "cls"})
         keywords.update(["**"] if parameters.kwarg else [])
         if isinstance(function, ast.FunctionDef) and (result := self._class_of(function.returns, owner)):
