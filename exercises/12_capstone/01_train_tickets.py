@@ -1,14 +1,16 @@
 """Search, buy and refund: three tools that have to agree.
 
 Each tool's result holds what the next one needs. All three share `seats`, the number still for sale on each
-train, so a sale or a refund shows in the next search.
+train, so a sale or a refund shows in the next search. Calls can run in parallel, so keep the lock.
+To refuse, raise `ToolException`. A refusal that you return earns the point too, but it reaches the model
+marked as a success.
 
 1. `search_trains` takes stations in English, in any case, or in Chinese. It gives a line for each direct
-   train that has seats, or "No trains." For an unknown station, its result lists all of `rail.STATIONS`.
+   train that has seats, or "No trains." It refuses an unknown station, and lists all of `rail.STATIONS`.
 2. `buy` takes the seats off sale, works out the price, and numbers its tickets T1, T2 and so on. The schema
-   allows a `count` of 1 to 5. With an unknown train or too few seats it sells nothing, and returns
+   allows a `count` of 1 to 5. With an unknown train or too few seats it sells nothing, and refuses with
    "Seats left on D3125: 3." (an unknown train has 0).
-3. `refund` puts a ticket's seats back on sale, once, and only for its buyer. Otherwise it returns
+3. `refund` puts a ticket's seats back on sale, once, and only for its buyer. Otherwise it refuses with
    "You have no ticket T1." A ticket's number is never used again.
 
     search_trains(origin="苏州", destination="shanghai")
@@ -22,7 +24,7 @@ import threading
 from dataclasses import dataclass
 from typing import Annotated
 
-from langchain.tools import BaseTool, ToolRuntime, tool
+from langchain.tools import BaseTool, ToolException, ToolRuntime, tool
 from pydantic import Field
 
 from toolcourse.kit import rail
@@ -58,4 +60,7 @@ def make_tools(seats: dict[str, int]) -> list[BaseTool]:
         with one_at_a_time:
             raise NotImplementedError
 
-    return [search_trains, buy, refund]
+    tools = [search_trains, buy, refund]
+    for each in tools:
+        each.handle_tool_error = True
+    return tools

@@ -17,9 +17,10 @@ and it sells no real tickets. The steps can be done in any order. Leave the name
 5. MCP. The agent has those of the server's tools that are named in `TRUSTED`, and no others.
 6. Booking. `book` saves a ticket that `my_tickets` can list, with its train, day and total fare, and confirms
    that fare. It refuses a past day, an unknown train, or more seats than the timetable has, and says "Not
-   booked". Seats already sold are not counted here (train_tickets shows how). Each call first needs approval:
-   `take_turn` passes `read` a question that shows the call's arguments. "y" or "yes" approves, ignoring case
-   and spaces around it. Anything else rejects, and the model is told what was typed. No other tool asks.
+   booked". Seats already sold are not counted here (train_tickets shows how). No ticket replaces another,
+   even one from an earlier conversation or run of the program. Each call first needs approval: `take_turn`
+   passes `read` a question that shows the call's arguments. "y" or "yes" approves, ignoring case and spaces
+   around it. Anything else rejects, and the model is told what was typed. No other tool asks.
 7. Progress. While the agent works, `take_turn` passes `show` a line such as "[weather]" as each tool starts
    (the "tool-started" event has a `tool_name` key), and any text that a tool writes to the custom stream.
    `find_trains` writes "checking G1" for each direct train, sold out or not.

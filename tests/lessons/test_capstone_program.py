@@ -8,9 +8,10 @@ from datetime import date, timedelta
 from unittest.mock import Mock
 
 import pytest
+from langchain.agents import create_agent
 
 from toolcourse.course import catalog
-from toolcourse.kit import call, raw_call, say, together
+from toolcourse.kit import ScriptedModel, call, raw_call, say, together
 from toolcourse.kit.standins import serve
 from toolcourse.kit.standins.chat import ChatService
 
@@ -133,3 +134,17 @@ def test_a_memory_file_that_is_not_a_database_is_left_alone(assistant, live, tmp
     assert ran.returncode == 1
     assert "notes.txt" in ran.stderr and "Traceback" not in ran.stderr
     assert notes.read_text(encoding="utf-8") == "Not a database, and not to be lost."
+
+
+def test_the_ticket_office_refuses_with_error_results():
+    # Its checks accept a refusal that is returned, so they do not hold the solution to chapter 3's advice.
+    [exercise] = catalog.select(["train_tickets"], catalog.exercises())
+    office = runpy.run_path(str(exercise.root / exercise.solution))
+    calls = together(
+        call("search_trains", origin="Lhasa", destination="Suzhou"),
+        call("buy", train="G2", count=2),
+        call("refund", ticket="T1"),
+    )
+    agent = create_agent(ScriptedModel([calls, say("Sorry.")]), office["make_tools"]({"G2": 1}))
+    messages = agent.invoke({"messages": ["Go."]}, context=office["Traveller"]("u1"))["messages"]
+    assert [message.status for message in messages if message.type == "tool"] == ["error"] * 3

@@ -45,16 +45,8 @@ def home(tmp_path):
 
 
 @pytest.fixture
-def patch(answer):
-    """A `monkeypatch` that is made in an action, so that it changes the process where the answer runs."""
-    changes = attempt("preparing the check", lambda: pytest.MonkeyPatch()).value
-    yield changes
-    changes.undo()
-
-
-@pytest.fixture
-def reader(answer, home, patch):
-    patch.chdir(str(home))
+def reader(answer, home, monkeypatch):
+    monkeypatch.chdir(home)
     return attempt("make_reader(Path('notices'))", lambda: answer.make_reader(Path("notices"))).value
 
 
@@ -88,7 +80,7 @@ def follow(path, strict, gives_up):
     return str(place)
 
 
-def treat_loops_as(version, patch):
+def treat_loops_as(version, monkeypatch):
     """Python 3.13 changed what `resolve` does at a loop. Act as this version does, whichever is running."""
     old = version == "3.11"
 
@@ -106,8 +98,8 @@ def treat_loops_as(version, patch):
                 raise
         return place
 
-    patch.setattr(os.path, "realpath", realpath)
-    patch.setattr(Path, "resolve", resolve)
+    monkeypatch.setattr(os.path, "realpath", realpath)
+    monkeypatch.setattr(Path, "resolve", resolve)
 
 
 def expect_read(reader, name, text, tip="The root here is a relative path, inside a hidden folder."):
@@ -139,7 +131,7 @@ def test_refuses_what_is_outside(reader, home):
 
 # Every check of links is in step 2, so that a machine without them can still judge the other three.
 @step(2)
-def test_a_link_counts_as_where_it_leads(answer, reader, home, patch):
+def test_a_link_counts_as_where_it_leads(answer, reader, home, monkeypatch):
     make_links(home)
     expect_read(reader, "latest.txt", "old fares", "This is a link to a notice inside the root.")
     expect_read(reader, "season/closures.md", "Suzhou is closed", "`season` is a link to the folder spring.")
@@ -154,7 +146,7 @@ def test_a_link_counts_as_where_it_leads(answer, reader, home, patch):
         refused(reader, {"name": name}, fact, escapes=FileNotFoundError).equals(answer.REFUSAL, tip=fact)
 
     for version, kind in [("3.11", RuntimeError), ("3.13", OSError)]:
-        run(treat_loops_as, version, patch).equals(None)
+        treat_loops_as(version, monkeypatch)
         tip = (
             f"This goes by a link that loops, and the check treats loops as Python {version} does: "
             f"`resolve(strict=True)` raises `{kind.__name__}`. Without `strict`, a loop can slip through."
