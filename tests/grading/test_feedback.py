@@ -43,6 +43,11 @@ def test_an_unchecked_step_gives_its_reason_earns_nothing_and_hides_no_failure()
     assert 'class="unchecked"' in feedback.as_html(result)
 
 
+def test_a_check_that_cannot_run_hides_no_fault_in_its_own_step():
+    checks = (CheckResult("first", 1, NO_LINKS), CheckResult("second", 1, WRONG))
+    assert feedback.steps_to_fix(ExerciseResult("demo", ("one",), checks)) == [1]
+
+
 def test_a_headline_tells_unchecked_from_failed():
     results = [result_of(None), result_of(None, NO_LINKS), result_of(WRONG, NO_LINKS)]
     assert [feedback.headline(each).text for each in results] == ["✓ demo  1/1", "? demo  1/2", "✗ demo  0/2"]

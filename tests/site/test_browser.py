@@ -299,6 +299,7 @@ def test_what_the_first_release_stored_opens_whole(reader, page, site, expect):
     assert editor_text(page) == json.loads(RELEASED_STORAGE["toolcourse:answer:first_tool"])["source"]
     expect(page.locator("#verdict")).to_contain_text("first_tool  2/3")
     expect(page.get_by_text("Hint 2 of 2 for step 3")).to_be_visible()  # one hint had been seen
+    expect(page.locator("#check-first")).to_be_visible()
     page.goto(site.page(LOOP.stub))
     assert editor_text(page) == LOOP.stub_source
     page.goto(site.page(QUIZ_LESSON.path))

@@ -45,6 +45,12 @@ def test_edits_stay_and_the_rest_moves_on(folder, update):
     assert (folder / "chapters/new.md").is_file() and not (folder / LESSON).exists()
 
 
+def test_a_stub_that_an_editor_only_saved_again_moves_on(folder, update):
+    (folder / STUB).write_bytes("\ufeff".encode() + (folder / STUB).read_bytes().rstrip())
+    assert "Kept your" not in update({STUB: b"new task"})
+    assert (folder / STUB).read_bytes() == b"new task"
+
+
 def test_an_answer_follows_its_renumbered_exercise(folder, update):
     (folder / STUB).write_bytes(b"my answer")
     moved = "exercises/02_later/07_first_tool.py"

@@ -8,9 +8,14 @@ import { read, update, watch } from "./store.js";
 
 const ANY_STEP = 0; // as in toolcourse.course.settings: a hint for the exercise as a whole
 
+const gradedHere = (id) => Boolean(built) && exercises[id].inPage;
+
+/** Whether there is work whose failing step is not known. The first release's verdicts do not say. */
+const needsCheck = (id) => !isUntouched(read(`answer:${id}`)) && !(isCurrent(id) && read(`verdict:${id}`).toFix);
+
 /** The step to hint at, or null to offer every step's hints: when none failed, or the page cannot tell. */
 function stepToFix(id) {
-  if (!built || !exercises[id].inPage) return null;
+  if (!gradedHere(id)) return null;
   const verdict = read(`verdict:${id}`);
   if (!verdict.html || isUntouched(read(`answer:${id}`))) return 1;
   return verdict.toFix?.[0] ?? null;
@@ -39,7 +44,7 @@ export function stepHints(help) {
       const applies = step === ANY_STEP || toFix === null || step === toFix;
       hint.hidden = !applies || number > seenOf(step) + 1;
     }
-    const followsSteps = toFix !== null && hints.some(([, step]) => step !== ANY_STEP);
-    one("#check-first").hidden = !followsSteps || isUntouched(read(`answer:${id}`)) || isCurrent(id);
+    const followsSteps = gradedHere(id) && hints.some(([, step]) => step !== ANY_STEP);
+    one("#check-first").hidden = !(followsSteps && needsCheck(id));
   });
 }

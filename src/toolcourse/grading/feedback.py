@@ -85,7 +85,7 @@ def as_text(result: ExerciseResult, *, every_failure: bool = False) -> str:
 
 def as_html(result: ExerciseResult) -> str:
     spans = "\n".join(map(_span, rows(result)))
-    return f'<pre class="feedback" style="white-space:pre-wrap">{spans}</pre>'
+    return f'<pre class="feedback" style="white-space:pre-wrap;word-break:normal">{spans}</pre>'
 
 
 def _span(row: Row) -> str:

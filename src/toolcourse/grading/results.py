@@ -127,7 +127,9 @@ class ExerciseResult:
         checks = [check for check in self.checks if check.step == step]
         if not checks:
             return Failure(advice="This step has no checks, so it cannot be earned.")
-        return next((check.failure for check in checks if check.failure), None)
+        failures = [check.failure for check in checks if check.failure]
+        # A fault in the answer comes before a check that could not run.
+        return min(failures, key=lambda failure: failure.kind == "unchecked", default=None)
 
 
 def summary(results: Sequence[ExerciseResult]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from toolcourse.bundles.contents import common_files, without_dead_links
 from toolcourse.bundles.wheel import solution_free_wheel
 from toolcourse.course import catalog
 from toolcourse.course.assignment import SETTINGS, Assignment
+from toolcourse.course.untouched import is_stub
 from toolcourse.errors import CourseError
 from toolcourse.files import STATE, files_in, fingerprint, write_atomically
 from toolcourse.student.workspace import ASSIGNMENT, HOMEWORKS, Workspace, exercises_of
@@ -63,8 +64,10 @@ def sync(workspace: Workspace, assignment: Assignment) -> Iterator[str]:
         raise CourseError(f"{root} is a clone of the course. `git pull --autostash` updates it.")
     handed_out = _read_manifest(root)
     _keep_current_homework(workspace)
-    files = material(workspace.homeworks_with(assignment))
+    homeworks = workspace.homeworks_with(assignment)
+    files = material(homeworks)
     retired = {name: root / name for name in handed_out.keys() - files.keys() if (root / name).is_file()}
+    untouched = _untouched_stubs(workspace, exercises_of(homeworks))
     written = 0
     for name, data in files.items():
         path = root / name
@@ -75,7 +78,7 @@ def sync(workspace: Workspace, assignment: Assignment) -> Iterator[str]:
         present = fingerprint(path.read_bytes()) if path.exists() else None
         if present == fingerprint(data):
             continue
-        if present in (None, handed_out.get(name)) or name.startswith(HOMEWORKS):
+        if present in (None, handed_out.get(name)) or name in untouched or name.startswith(HOMEWORKS):
             write_atomically(path, data)
             written += 1
         elif handed_out.get(name) != fingerprint(data):
@@ -90,6 +93,11 @@ def sync(workspace: Workspace, assignment: Assignment) -> Iterator[str]:
     manifest = {"format": FORMAT, "files": {name: fingerprint(data) for name, data in files.items()}}
     write_atomically(root / MANIFEST, json.dumps(manifest, indent=1).encode())
     yield f"Files written: {written}." if written else "Everything is up to date."
+
+
+def _untouched_stubs(workspace: Workspace, exercises: Sequence[catalog.Exercise]) -> set[str]:
+    present = (exercise for exercise in exercises if workspace.file(exercise).is_file())
+    return {str(each.stub) for each in present if is_stub(each, workspace.file(each).read_bytes())}
 
 
 def _public_copy(homework: Assignment, folder: str) -> dict[str, bytes]:
