@@ -15,6 +15,7 @@ import pytest
 from langchain.tools import ToolException, tool
 
 import toolcourse.kit.checks.mcp  # noqa: F401 (loads FastMCP once, ahead of every check)
+from toolcourse.grading.portable import compile_answer
 from toolcourse.kit import ScriptedModel, call, rail, rogue_call, say, together
 from toolcourse.kit.capstone import sample_web, station_server
 from toolcourse.kit.checks import attempt, calls_in, step, tool_messages, unhandled
@@ -42,7 +43,7 @@ def started_afresh(answer):
     """The answer's file run again, so that nothing is left in its variables."""
     program = ModuleType(answer.__name__)
     program.__file__ = answer.__file__
-    exec(compile(Path(answer.__file__).read_bytes(), answer.__file__, "exec"), vars(program))
+    exec(compile_answer(Path(answer.__file__).read_bytes(), answer.__file__), vars(program))
     return program
 
 
