@@ -76,11 +76,13 @@ def test_an_interrupted_update_loses_nothing_and_can_be_repeated(folder, update,
     assert [(folder / name).read_bytes() for name in changes] == [b"my answer", b"new too", b"new lesson"]
 
 
-def test_with_no_record_every_difference_is_kept(folder, update):
+def test_with_no_record_whatever_may_be_an_edit_is_kept(folder, update):
     (folder / handout.MANIFEST).unlink()
-    before = (folder / STUB).read_bytes()
-    update({STUB: b"new task"})
-    assert (folder / STUB).read_bytes() == before
+    (folder / STUB).write_bytes(b"my answer")
+    lesson = (folder / LESSON).read_bytes()
+    update({STUB: b"new task", OTHER: b"new too", LESSON: b"new lesson"})
+    assert [(folder / name).read_bytes() for name in (STUB, LESSON)] == [b"my answer", lesson]
+    assert (folder / OTHER).read_bytes() == b"new too"  # it was still the stub
 
 
 def test_refuses_a_clone_and_a_folder_from_a_newer_release(folder, update):

@@ -86,8 +86,12 @@ const actions = {
 
 /** An error without its traceback. Pyodide leaves the exception behind a PythonError in `sys.last_exc`. */
 function describe(error) {
-  if (!pyodide || !(error instanceof pyodide.ffi.PythonError)) return String(error.message ?? error);
-  return `${error.type}: ${pyodide.pyimport("sys").last_exc}`;
+  try {
+    if (error instanceof pyodide.ffi.PythonError) return `${error.type}: ${pyodide.pyimport("sys").last_exc}`;
+  } catch {
+    // Python has not started, or has died, after which any use of Pyodide throws.
+  }
+  return String(error.message ?? error);
 }
 
 onmessage = async ({ data: { action, args } }) => {
