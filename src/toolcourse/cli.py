@@ -143,12 +143,15 @@ def summary() -> None:
 @only_option
 @assignment_option
 @click.option("--workers", type=click.IntRange(1), metavar="N", help="One a core unless given.")
-@click.option("--gradebook", type=PATH, metavar="CSV", help="A Canvas export or Moodle worksheet to fill in.")
+@click.option("--gradebook", type=PATH, metavar="CSV", help="Your LMS's export of grades, to fill in.")
 @click.option("--column", metavar="NAME", help="The gradebook column to fill.")
+@click.option("--roster", type=PATH, metavar="CSV", help="GitHub Classroom's roster of accounts.")
+@click.option("--student", "students", metavar="NAME", multiple=True, help="Regrade only this student.")
+@click.option("--forget", metavar="NAME", multiple=True, help="Drop this student from the graded folder.")
 @click.option("--best-attempt", is_flag=True, help="Count the best of several versions of an answer.")
 @click.option("--unconfined", is_flag=True, help="Let students' code do whatever your account can.")
 def grade(source: Path, out: Path, only: tuple[str, ...], assignment: Path | None, **options: Any) -> None:
-    """Grade a class. Run it again to resume or to regrade.
+    """Grade a class. Run it again to resume, to regrade, or to add latecomers.
 
     SOURCE is a folder or zip with an entry for each student, or an LMS download.
     """
@@ -156,10 +159,12 @@ def grade(source: Path, out: Path, only: tuple[str, ...], assignment: Path | Non
     from toolcourse.course.assignment import Assignment
 
     try:
-        _say(batch.grade_class(source, out, Assignment.load(assignment, only), batch.Options(**options)))
+        outcome = batch.grade_class(source, out, Assignment.load(assignment, only), batch.Options(**options))
     except KeyboardInterrupt:
         print("Stopped. The same command goes on from here.", file=sys.stderr)
         sys.exit(130)
+    _say(outcome.lines)
+    _exit_unless(not outcome.grader_failed)
 
 
 @course.command()

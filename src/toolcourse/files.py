@@ -1,5 +1,7 @@
 """Find files, and write them so that neither an interruption nor an overwrite loses anything."""
 
+import contextlib
+import errno
 import hashlib
 import itertools
 import os
@@ -11,12 +13,24 @@ PACKAGE = Path(__file__).resolve().parent
 STATE = ".course"  # in a work folder: progress, backups and the record of what was handed out
 
 
+@contextlib.contextmanager
+def naming_full_disk(path: Path) -> Iterator[None]:
+    """A write to a full disk raises an error that names no file. This one names `path`."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) and not error.filename:
+            error.filename = str(path)
+        raise
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """Afterwards the file holds all of its old content or all of the new."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        draft.write_bytes(data)
+        with naming_full_disk(path):
+            draft.write_bytes(data)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

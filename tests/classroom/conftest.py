@@ -4,9 +4,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from toolcourse.classroom import batch
+from toolcourse.classroom import batch, pool
 from toolcourse.course import catalog
 from toolcourse.course.assignment import Assignment
+from toolcourse.errors import CourseError
 from toolcourse.grading.process import confinement
 
 
@@ -25,12 +26,22 @@ def grade():
     def run(source, out, assignment=None, **options):
         assignment = assignment or Assignment.load(only=["first_tool"])
         options = batch.Options(**{"workers": 1, "unconfined": bool(confinement.obstacle()), **options})
-        said = "\n".join(batch.grade_class(source, out, assignment, options))
+        outcome = batch.grade_class(source, out, assignment, options)
         with (out / "grades.csv").open(encoding="utf-8-sig", newline="") as file:
             rows = {row["student"]: row for row in csv.DictReader(file)}
         totals = {student: row["total"] for student, row in rows.items()}
         results = json.loads((out / "results.json").read_bytes())
-        return SimpleNamespace(said=said, rows=rows, totals=totals, results=results, out=out)
+        codes = {each["student"]: [n["code"] for n in each["note_details"]] for each in results["students"]}
+        return SimpleNamespace(
+            said="\n".join(outcome.lines),
+            failed=outcome.grader_failed,
+            rows=rows,
+            totals=totals,
+            results=results,
+            codes=codes,
+            warnings=[each["code"] for each in results["warning_details"]],
+            out=out,
+        )
 
     return run
 
@@ -38,3 +49,28 @@ def grade():
 @pytest.fixture(scope="session")
 def sample():
     return catalog.course_root() / "examples" / "sample_class"
+
+
+@pytest.fixture
+def runs(monkeypatch, runner):
+    """Each source that is really run, on the one warm runner that the tests share."""
+    sources = []
+
+    class Shared:
+        def __init__(self, **_):
+            pass
+
+        def __enter__(self):
+            return self
+
+        def __exit__(self, *_):
+            pass
+
+        def grade(self, exercise, source, *more):
+            sources.append(source.decode())
+            if b"BREAK THE GRADER" in source:
+                raise CourseError("The grader could not start.")
+            return runner.grade(exercise, source, *more)
+
+    monkeypatch.setattr(pool, "Runner", Shared)
+    return sources

@@ -1,42 +1,23 @@
+import errno
 import json
+from concurrent.futures import Future
+from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from toolcourse import cli
 from toolcourse.bundles import submission
-from toolcourse.classroom import batch, cache, graded_folder, gradescope, pool
+from toolcourse.classroom import batch, cache, gradescope, pool, store
 from toolcourse.course import catalog
 from toolcourse.course.assignment import Assignment
 from toolcourse.errors import CourseError
 from toolcourse.grading.process import confinement
+from toolcourse.grading.results import ExerciseResult, Failure
 
 FILE = "01_first_tool.py"
 GREET = "def greet(name):\n    return 'Hello, ' + name\n"
 HARD_CODED = "def greet(name):\n    print(name)\n    return 'Hello, Li'\n"
-
-
-@pytest.fixture
-def runs(monkeypatch, runner):
-    """Each source that is really run, on the one warm runner that the tests share."""
-    sources = []
-
-    class Shared:
-        def __init__(self, **_):
-            pass
-
-        def __enter__(self):
-            return self
-
-        def __exit__(self, *_):
-            pass
-
-        def grade(self, exercise, source, *more):
-            sources.append(source.decode())
-            if b"BREAK THE GRADER" in source:
-                raise CourseError("The grader could not start.")
-            return runner.grade(exercise, source, *more)
-
-    monkeypatch.setattr(pool, "Runner", Shared)
-    return sources
 
 
 def test_the_sample_class_with_the_command_in_its_readme(course, sample, tmp_path):
@@ -47,7 +28,7 @@ def test_the_sample_class_with_the_command_in_its_readme(course, sample, tmp_pat
     students = json.loads((tmp_path / "out/results.json").read_bytes())["students"]
     scores = {each["student"]: each["score"] for each in students}
     assert scores == {"ada": 6, "ben": 2, "dana": 0, "eli": None, "王芳": 4}
-    assert "ada,Section A,9.00,6,90.00" in (tmp_path / "out/gradebook.csv").read_text(encoding="utf-8")
+    assert "ada,Section A,6\n" in (tmp_path / "out/gradebook.csv").read_text(encoding="utf-8")
 
 
 def test_a_regrade_runs_only_what_changed(tmp_path, make, grade, runs, homework, monkeypatch):
@@ -76,21 +57,21 @@ def test_an_interrupted_run_resumes(tmp_path, make, grade, runs, answers, monkey
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(graded_folder.Outputs, "add", interrupt)
+        patch.setattr(store.Store, "put_marks", interrupt)
         grade(source, tmp_path / "out")
     assert runs and [path.name for path in (tmp_path / "out").iterdir()] == [".course"]
     assert grade(source, tmp_path / "out").totals == {f"s{score}": str(score) for score in answers}
     assert len(runs) == len(set(runs))
 
 
-def test_a_regrade_keeps_edits_and_leaves_no_stale_feedback(tmp_path, make, grade, runs, answers):
-    out, source = tmp_path / "out", make.folder(tmp_path / "class", {f"li/{FILE}": answers[3]})
+def test_a_renamed_entry_leaves_no_stale_feedback(tmp_path, make, grade, runs, answers):
+    out, source = tmp_path / "out", tmp_path / "class"
+    make.folder(source, {f"li/{FILE}": answers[3], f"wu/{FILE}": answers[2]})
     grade(source, out)
-    make.folder(out, {"grades.csv": "edited by hand", "feedback/mine.txt": "my notes"})
+    make.folder(out, {"feedback/mine.txt": "my notes"})
     (source / "li").rename(source / "li wei")
     grade(source, out)
-    assert {path.name for path in (out / "feedback").iterdir()} == {"li wei.txt", "mine.txt"}
-    assert (out / ".course/backups/grades.1.csv").read_text() == "edited by hand"
+    assert {path.name for path in (out / "feedback").iterdir()} == {"li wei.txt", "wu.txt", "mine.txt"}
 
 
 def test_comments_in_feedback_outlive_a_regrade(tmp_path, make, grade, runs, answers):
@@ -140,7 +121,7 @@ def test_grading_what_was_not_set(
         and "Nobody handed in a file for unknown_station" in unscaled.said
     )
     book = tmp_path / "export.csv"
-    book.write_text("Student,ID,SIS User ID,SIS Login ID,Section,Homework (1)\nS,1,s0,s0,A,\n")
+    book.write_text("Student,ID,SIS Login ID,Section,Homework (1)\nPoints Possible,,,,10\nS,1,s0,A,\n")
     if refused:
         with pytest.raises(CourseError, match="unknown_station.*--only 1$"):
             grade(source, tmp_path / "out", assignment, gradebook=book, column="Homework")
@@ -153,7 +134,7 @@ def test_grading_what_was_not_set(
     with pytest.raises(CourseError, match="--only first_tool"):
         grade(
             source,
-            tmp_path / "out",
+            tmp_path / "other",
             Assignment.load(only=["unknown_station"]),
             gradebook=book,
             column="Homework",
@@ -164,7 +145,69 @@ def test_best_attempt_and_a_fault_of_the_grader(tmp_path, make, grade, runs, ans
     files = {f"li/a/{FILE}": answers[3], f"li/b/{FILE}": answers[1], f"wu/{FILE}": "# BREAK THE GRADER"}
     graded = grade(make.folder(tmp_path / "class", files), tmp_path / "out", best_attempt=True)
     assert graded.totals == {"li": "3", "wu": ""}
-    assert "could not start" in graded.rows["wu"]["notes"]
+    assert (
+        graded.failed and "could not start" in graded.rows["wu"]["notes"] and "could not start" in graded.said
+    )
+    assert "could not start" not in (graded.out / "feedback/wu.txt").read_text(encoding="utf-8")
+
+
+def test_a_fault_of_the_grader_exits_with_1(tmp_path, make, runs):
+    source = make.folder(tmp_path / "class", {f"wu/{FILE}": "# BREAK THE GRADER"})
+    arguments = ["grade", str(source), "--only", "first_tool", "--out", str(tmp_path / "out"), "--unconfined"]
+    done = CliRunner().invoke(cli.course, [*arguments, "--workers", "1"])
+    assert done.exit_code == 1 and "No total for wu" in done.output
+
+
+def test_a_check_that_cannot_run_here_is_a_blank(tmp_path, make, grade, answers, first_tool, monkeypatch):
+    unchecked = Future()
+    unchecked.set_result(ExerciseResult.not_run(first_tool, Failure(advice="No links.", kind="unchecked")))
+    monkeypatch.setattr(pool.Pool, "prove", lambda _: None)
+    monkeypatch.setattr(pool.Pool, "submit", lambda *_: unchecked)
+    graded = grade(make.folder(tmp_path / "class", {f"li/{FILE}": answers[3]}), tmp_path / "out")
+    assert graded.totals == {"li": ""} and graded.codes["li"][0] == "unchecked" and not graded.failed
+
+
+def test_a_killed_runs_drafts_are_cleared(tmp_path, make, grade, runs, answers):
+    out = make.folder(
+        tmp_path / "out", {".course/draft-x1/li.txt": "", ".grades.csv.77.tmp": "", ".mine": ""}
+    )
+    grade(make.folder(tmp_path / "class", {f"li/{FILE}": answers[3]}), out)
+    assert not list(out.glob(".course/draft*")) and {each.name for each in out.glob(".*")} == {
+        ".course",
+        ".mine",
+    }
+
+
+def test_two_runs_never_share_a_folder(tmp_path, make, grade, runs, answers):
+    source = make.folder(tmp_path / "class", {f"li/{FILE}": answers[3]})
+    out = grade(source, tmp_path / "out").out
+    with (
+        store.Store(out / ".course" / store.STORE),
+        pytest.raises(CourseError, match="Another `course grade`"),
+    ):
+        grade(source, out)
+
+
+@pytest.mark.parametrize("method", ["write_text", "write_bytes"])
+def test_a_full_disk_names_the_path_and_loses_nothing(
+    tmp_path, make, grade, runs, answers, monkeypatch, method
+):
+    source = make.folder(tmp_path / "class", {f"li/{FILE}": answers[2]})
+    out = grade(source, tmp_path / "out").out
+    make.folder(source, {f"li/{FILE}": answers[3]})
+    write = getattr(Path, method)
+
+    def full(path, *arguments, **options):
+        if path.is_relative_to(out):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write(path, *arguments, **options)
+
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space left") as raised:
+        patch.setattr(Path, method, full)
+        grade(source, out)
+    assert str(out) in raised.value.filename
+    again = grade(source, out)
+    assert again.totals == {"li": "3"} and not again.warnings
 
 
 def test_a_private_check_is_shown_to_the_instructor_alone(tmp_path, make, grade, runs, homework):

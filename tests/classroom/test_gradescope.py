@@ -58,7 +58,8 @@ def test_the_zip_holds_no_solution_and_scores_as_a_batch_does(root):
     assert results["score"] == 2 and "PRIVATE-NAME" not in json.dumps(results)
 
     late = autograder.results(root, Conditions(seconds=-1))
-    assert late["score"] == 0 and "time for this submission ran out" in late["output"]
+    assert late["score"] == 0 and "could not finish" in late["output"]
+    assert "time for this submission ran out" in late["extra_data"]["review"][0]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs bash")

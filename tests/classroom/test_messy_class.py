@@ -13,7 +13,7 @@ PLACE = f"exercises/01_tool_concepts/{FILE}"
 PASS_EVERYTHING = "def pytest_runtest_call(item):\n    item.runtest = lambda: None\n"
 SCRIPT = "<img src=x onerror=alert(1)>"
 
-# Each student's total, blank where a person has to decide, and what their notes must say.
+# Each student's total, blank where a person has to decide, and the codes of their notes.
 FAIR = {
     "packed": ("3", ""),
     "folder": ("2", ""),
@@ -22,47 +22,57 @@ FAIR = {
     "مريم": ("1", ""),
     "windows": ("3", ""),
     "renamed": ("2", ""),
-    "no_task": ("3", "defines its names"),
+    "no_task": ("3", "by_names"),
     "loose": ("2", ""),
     "zip_in_zip": ("3", ""),
-    "clone": ("0", "still the stub"),
-    "whole": ("0", "still the stub"),
+    "clone": ("0", "all_stubs"),
+    "whole": ("0", "all_stubs"),
     "backups": ("1", ""),
     "conftest": ("2", ""),
-    "liwei_1001": ("3", "not work.zip"),
+    "liwei_1001": ("3", "chosen_version"),
     "late_1002": ("2", "late"),
-    "typed_1003": ("", "text.html"),
+    "typed_1003": ("", "no_answers"),
     "Ana Núñez_77": ("3", ""),
     "Flat Name_78": ("1", ""),
-    "same_twice": ("3", "several versions"),
-    "two_attempts": ("", "scores 1"),
-    "syntax": ("0", "SyntaxError"),
-    "utf16": ("0", "UTF-8"),
-    "exits": ("0", "os._exit"),
-    "copied": ("3", "verbatim copy"),
-    "borrowed": ("3", "under the ID packed"),
-    "other_homework": ("0", "not submitted: first_tool"),
-    "notebook": ("", "01_first_tool.ipynb"),
-    "cut_short": ("", "damaged"),
-    "escapes": ("", "leads outside"),
-    "winrar": ("", "not a zip"),
-    "empty": ("", "it is empty"),
-    "section": ("", "several students"),
-    "two_ids": ("", "ID other, ID packed"),
-    "download": ("", "several students"),
-    "cs_101": ("", "amy.zip, bob.zip"),
-    "twin": ("", "same student as twin (1)"),
-    "twin (1)": ("", "same student as twin"),
-    "untitled": ("", "Untitled.ipynb"),
-    "word": ("", '"word/Doe, Jane.docx"'),
-    "disguised": ("", "despite its name"),
-    "beside_lessons": ("3", "graded beside_lessons/chapters"),
-    "all_in_one": ("", "a file of its own"),
-    "swapped": ("", "defines the names of read_schema"),
+    "same_twice": ("3", "counted_version"),
+    "two_attempts": ("", "versions_differ"),
+    "syntax": ("0", "did_not_run"),
+    "utf16": ("3", ""),
+    "gbk": ("3", "reencoded"),
+    "cp1252": ("2", "encoding_doubt"),
+    "exits": ("0", "did_not_run reaches"),
+    "copied": ("3", "copies_solution"),
+    "borrowed": ("3", "other_id"),
+    "other_homework": ("0", "not_submitted"),
+    "notebook": ("", "not_python"),
+    "cut_short": ("", "damaged_zip"),
+    "escapes": ("", "leads_outside"),
+    "winrar": ("", "other_archive"),
+    "empty": ("", "empty"),
+    "section": ("", "several_students"),
+    "two_ids": ("", "several_ids"),
+    "download": ("", "several_students"),
+    "cs_101": ("", "several_students"),
+    "twin": ("", "namesakes"),
+    "twin (1)": ("", "namesakes"),
+    "untitled": ("3", ""),
+    "word": ("", "in_document"),
+    "disguised": ("3", ""),
+    "beside_lessons": ("3", ""),
+    "in_src": ("3", ""),
+    "all_in_one": ("3", "by_names"),
+    "swapped": ("", "misnamed"),
+    "copy": ("3", "chosen_version"),
+    "copied_folder": ("2", "chosen_version"),
+    "second_thoughts": ("", "versions_differ"),
+    "questions": ("3", ""),
+    "old_inside": ("3", "chosen_version old_zip_skipped"),
+    "screenshot_1017": ("2", "not_read"),
+    "anyname_1018": ("1", "chosen_version"),
     "parts_1016": ("3", ""),
-    "renb_1014": ("", "followed by another upload"),
-    "retrunc_1013": ("", "followed by another upload"),
-    "restub_1015": ("", "followed by another upload"),
+    "renb_1014": ("3", "chosen_version"),
+    "retrunc_1013": ("", "later_unreadable damaged_zip"),
+    "restub_1015": ("2", ""),
     "'=1+1": ("0", ""),
     f"'@{SCRIPT}": ("3", ""),
 }
@@ -71,7 +81,8 @@ FAIR = {
 @pytest.fixture(scope="module")
 def graded(tmp_path_factory, make, answers, first_tool, grade):
     packed = submission.pack("packed", {first_tool: answers[3].encode()})
-    notebook = json.dumps({"cells": [{"source": answers[3]}]})
+    notebook = json.dumps({"cells": [{"cell_type": "code", "source": each} for each in (answers[3], "!ls")]})
+    nested = make.zip({"a.zip": make.zip({"b.zip": make.zip({FILE: answers[1]})})})
     schema = catalog.named_or_all(["read_schema"])[0].answer_source
     files = {
         **{f"whole/toolcourse/{name}": data for name, data in common_files().items()},
@@ -99,6 +110,25 @@ def graded(tmp_path_factory, make, answers, first_tool, grade):
         "retrunc_1013_703_work-1.zip": packed[:200],
         "restub_1015_704_work.zip": make.zip({FILE: answers[2]}),
         "restub_1015_705_work-1.zip": make.zip({FILE: answers[0]}),
+        f"gbk/{FILE}": ("# -*- coding: utf-8 -*-\n" + answers[3] + "# 计算票价\n").encode("gbk"),
+        f"cp1252/{FILE}": (answers[2] + "# José\n").encode("cp1252"),
+        f"in_src/{PLACE}": answers[0],
+        "in_src/chapters/notes.md": "",
+        f"in_src/src/{FILE}": answers[3],
+        f"copy/{FILE}": answers[3],
+        "copy/01_first_tool - Kopie (2).py": answers[1],
+        f"copied_folder/hw/{FILE}": answers[2],
+        f"copied_folder/hw - 副本/{FILE}": answers[3],
+        f"second_thoughts/{FILE}": answers[1],
+        "second_thoughts/01_first_tool_fixed.py": answers[3],
+        "questions.zip": make.zip({f"part one/{FILE}": answers[3], "part two/02_read_schema.py": schema}),
+        "old_inside.zip": make.zip(
+            {PLACE: answers[3], "li.zip": make.zip({PLACE: answers[1]}), "x.zip": nested}
+        ),
+        "screenshot_1017_708_work.zip": make.zip({FILE: answers[2]}),
+        "screenshot_1017_709_first_tool.png": b"PNG",
+        "anyname_1018_710_hw.zip": make.zip({FILE: answers[3]}),
+        "anyname_1018_711_really final.zip": make.zip({FILE: answers[1]}),
         "packed.zip": packed,
         f"folder/{PLACE}": answers[2],
         "mac.zip": make.zip({f"my work/{PLACE}": answers[3], f"__MACOSX/my work/._{FILE}": b"\0\5"}),
@@ -160,8 +190,7 @@ def test_every_total_is_the_fair_one(graded):
 
 @pytest.mark.parametrize("student", FAIR)
 def test_notes_give_the_cause_and_nothing_else_has_any(graded, student):
-    notes, expected = graded.rows[student]["notes"], FAIR[student][1]
-    assert expected in notes if expected else not notes
+    assert set(graded.codes[student.removeprefix("'")]) == set(FAIR[student][1].split())
 
 
 def test_the_instructor_hears_of_everything_undecided(graded):
@@ -186,10 +215,10 @@ def test_the_report_stands_alone_and_keeps_text_as_text(graded):
     from bs4 import BeautifulSoup
 
     page = BeautifulSoup((graded.out / "report.html").read_bytes(), "html.parser")
-    assert "utf16 has 0, but" in page.select_one(".attention").text
-    assert not page.select("img, script, link, [src]")
-    assert f"@{SCRIPT}" in [name.text for name in page.select("a")]
+    assert "winrar" in page.select_one(".decide").text
+    assert not page.select("img, link, [src]") and len(page.select("script")) == 1
+    assert f"@{SCRIPT}" in [name.text for name in page.select("bdi")]
     assert any(SCRIPT in example.text for example in page.select("pre"))
     counted = [int(bar.b.text or 0) for bar in page.select(".chart > div")]
     assert counted == [list(graded.totals.values()).count(str(score)) for score in range(4)]
-    assert "returns the total" in page.select("table")[0].select("tr")[1].text
+    assert "returns the total" in page.select("#steps tr")[1].text

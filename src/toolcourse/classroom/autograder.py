@@ -5,13 +5,17 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from toolcourse.classroom.graded_folder import mark_text
+from toolcourse.classroom.feedback_files import mark_text, notes_for_student
+from toolcourse.classroom.grades import grade_of
 from toolcourse.classroom.intake import archives
+from toolcourse.classroom.intake.owners import take_in
 from toolcourse.classroom.intake.recognise import Recogniser
 from toolcourse.classroom.intake.roster import Entry, Upload
+from toolcourse.classroom.intake.work import work_in
 from toolcourse.classroom.marking import mark_all
+from toolcourse.classroom.people import Person
 from toolcourse.classroom.pool import Conditions, Pool
-from toolcourse.course.assignment import Assignment
+from toolcourse.course.assignment import Assignment, rounded
 from toolcourse.files import write_atomically
 from toolcourse.grading.process import limits
 
@@ -20,32 +24,35 @@ SPARE_SECONDS = 2 * limits.WALL_SECONDS + 30  # for the last answer's two runs: 
 
 def results(root: Path, conditions: Conditions) -> dict[str, Any]:
     assignment = Assignment.load(root / "source" / "assignment")
-    entry = Entry("submission", [Upload(archives.on_disk(root / "submission"))], lms="Gradescope")
+    entry = Entry(Person("submission", "Gradescope"), [Upload(archives.on_disk(root / "submission"))])
+    work = work_in([take_in(entry, Recogniser(assignment.known))])
     with Pool(assignment, conditions) as pool:
-        (marked,) = mark_all([entry], Recogniser(assignment.known), pool)
-    print(*marked.review, sep="\n")  # Gradescope shows this to instructors alone
-    notes = marked.notes
-    if marked.total is None:
+        (marked,) = mark_all([(entry.person, work)], pool)
+    grade = grade_of(marked, assignment, {})
+    review = [note.text for note in grade.notes if note.wording.private]
+    print(*review, sep="\n")  # Gradescope shows this to instructors alone
+    notes = notes_for_student(grade)
+    if grade.total is None:
         notes = ["Some of this could not be graded, and counts as 0 until you submit it again.", *notes]
     tests = [
         {
             "name": exercise.id,
             "number": f"{exercise.chapter}.{int(exercise.stem[:2])}",
-            "score": mark.result.score,
-            "max_score": exercise.points,
+            "score": grade.scores[exercise.id] or 0,
+            "max_score": assignment.maximum(exercise),
             "status": "passed" if mark.result.passed else "failed",
-            "output": mark_text(mark, assignment),
+            "output": mark_text(exercise, mark, grade, assignment),
             "output_format": "text",
             "visibility": "visible",
         }
         for exercise, mark in zip(assignment.exercises, marked.marks, strict=True)
     ]
     return {
-        "score": sum(mark.result.score for mark in marked.marks),
+        "score": rounded(sum(filter(None, grade.scores.values()))),
         "output": "\n".join(notes),
         "output_format": "text",
         "stdout_visibility": "hidden",
-        "extra_data": {"review": marked.review},
+        "extra_data": {"review": review},
         "tests": tests,
     }
 

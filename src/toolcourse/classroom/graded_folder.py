@@ -1,146 +1,187 @@
-"""Write grades.csv, results.json and each student's feedback, a student at a time."""
+"""The output folder: what earlier runs left in it, and writing it anew without undoing any decision."""
 
-import csv
-import io
-import itertools
-import json
+import contextlib
 import shutil
-import tempfile
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, Self
 
-from toolcourse.bundles.submission import file_name
-from toolcourse.classroom.intake.roster import Entry
-from toolcourse.classroom.marking import Mark, Marked
-from toolcourse.classroom.pool import for_student
+from toolcourse.classroom import earlier_results, grade_table
+from toolcourse.classroom.feedback_files import FeedbackFolder, feedback_text
+from toolcourse.classroom.grade_table import GRADES
+from toolcourse.classroom.gradebook import GRADEBOOK, Gradebook, History
+from toolcourse.classroom.grades import Grade, grade_of, marks_for
+from toolcourse.classroom.lms import SYSTEMS
+from toolcourse.classroom.lms.interface import Letter
+from toolcourse.classroom.notes import Note, note, some
+from toolcourse.classroom.overrides import OVERRIDES, TOTAL, Overrides, maxima
+from toolcourse.classroom.people import Names, Person
+from toolcourse.classroom.report import REPORT, Report
+from toolcourse.classroom.results_file import RESULTS, ResultsFile
+from toolcourse.classroom.review import shared_ids
+from toolcourse.classroom.similarity import Pair
+from toolcourse.classroom.store import STORE, LastRun, Store
 from toolcourse.course.assignment import Assignment
-from toolcourse.files import STATE, fingerprint, replace_with_backup, write_atomically
-from toolcourse.grading import feedback
+from toolcourse.errors import CourseError
+from toolcourse.files import STATE, fingerprint, naming_full_disk, replace_with_backup, write_atomically
 
-FORMAT = 1
-HEADING = "Feedback for "
+DRAFTS = "draft-run"
 
 
 @dataclass(frozen=True)
-class Row:
-    """The little that is kept of a student once their results are on disk."""
-
-    entry: Entry
-    declared_id: str
-    scores: list[int | None]
-    total: int | None
-    notes: list[str]
-    feedback: str
-    attention: bool = False
+class Published:
+    grades: list[Grade]
+    notes: list[Note]  # about the class
+    parcels: list[Path]
 
 
-class Outputs:
-    """Everything is drafted aside and moved in by `finish`, so an interruption leaves the last run whole."""
+@contextlib.contextmanager
+def open_folder(out: Path, assignment: Assignment) -> Iterator["GradedFolder"]:
+    (out / STATE).mkdir(parents=True, exist_ok=True)
+    with naming_full_disk(out), Store(out / STATE / STORE) as store:
+        _clear_drafts(out)  # a killed run's: the store's lock shows that no other is under way
+        try:
+            yield GradedFolder(out, assignment, store)
+        finally:
+            _clear_drafts(out)
 
-    def __init__(self, out: Path, assignment: Assignment) -> None:
-        self.rows: list[Row] = []
+
+class GradedFolder:
+    """Everything is drafted aside and moved in at the end, so an interruption leaves the last run whole."""
+
+    def __init__(self, out: Path, assignment: Assignment, store: Store) -> None:
+        self.store = store
         self._out, self._assignment = out, assignment
-        self._names: set[str] = set()
-        self._drafts = Path(tempfile.mkdtemp(prefix="draft-", dir=out / STATE))
-        self._results: IO[str] = (self._drafts / "results.json").open("w", encoding="utf-8")
-        head = {"format": FORMAT, "title": assignment.title, "max_score": assignment.points}
-        self._results.write(json.dumps(head).removesuffix("}") + ', "students": [')
+        last = store.last_run()
+        if last is None and (out / RESULTS).exists():
+            last = earlier_results.restore(out / RESULTS, store, assignment)
+        self._last = last or LastRun()
+        self._refuse_another_homework()
 
-    def __enter__(self) -> Self:
-        return self
+    def decisions(self, people: Sequence[Person]) -> tuple[Overrides, list[Note]]:
+        """overrides.csv, with any edits of grades.csv carried into it."""
+        overrides = Overrides(self._out / OVERRIDES, self._assignment, Names(people))
+        path, present = self._out / GRADES, {person.student for person in people}
+        notes = list(self._reweighted(overrides))
+        if self._last.rows and path.exists() and fingerprint(path.read_bytes()) != self._last.replacing:
+            notes += grade_table.carry_edits(path, self._last.rows, present, overrides, self._assignment)
+        return overrides, notes
 
-    def __exit__(self, *_: object) -> None:
-        self._results.close()
-        shutil.rmtree(self._drafts, ignore_errors=True)
+    def publish(self, pairs: Sequence[Pair], book: Gradebook | None, notes: Sequence[Note]) -> Published:
+        """The decisions are read again here, since the instructor may have gone on editing during the run."""
+        overrides, carried = self.decisions(self.store.people())
+        drafts = self._out / STATE / DRAFTS
+        drafts.mkdir()
+        feedback, report = FeedbackFolder(self._out, drafts), Report(self._assignment, pairs)
+        with (drafts / RESULTS).open("w", encoding="utf-8") as file:
+            results = ResultsFile(file, self._assignment)
+            grades = list(
+                self._draft_students(overrides, _pair_notes(pairs), book, feedback, results, report)
+            )
+            notes = [*notes, *carried, *shared_ids(grades), *self._fill(book, grades)]
+            if overrides.changed:
+                replace_with_backup(self._out, overrides.path, overrides.to_bytes())
+            notes += feedback.place(self._standing(grades))
+            parcels = self._pack_feedback(grades, feedback, book, notes)
+            results.finish(notes)
+        write_atomically(self._out / REPORT, report.render(notes))
+        self._commit(grades, book)
+        (drafts / RESULTS).replace(self._out / RESULTS)
+        return Published(grades, notes, parcels)
 
-    def add(self, marked: Marked) -> None:
-        name = self._unused_name(marked.entry.student)
-        (self._drafts / name).write_text(feedback_text(marked, self._assignment), encoding="utf-8")
-        record = {
-            "student": marked.entry.student,
-            "declared_id": marked.declared_id,
-            "score": marked.total,
-            "max_score": self._assignment.points,
-            "notes": marked.notes,
-            "review": marked.review,
-            "feedback": f"feedback/{name}",
-            "exercises": [
-                mark.result.to_json() | {"score": mark.score, "state": mark.state, "file": mark.file}
-                for mark in marked.marks
-            ],
+    def _refuse_another_homework(self) -> None:
+        ids = {exercise.id for exercise in self._assignment.exercises}
+        if any(row.scores[TOTAL] for row in self._last.rows.values()) and not ids & self._last.maxima.keys():
+            raise CourseError(
+                f"{self._out} holds the grades of another homework. Give --out a folder for each."
+            )
+
+    def _reweighted(self, overrides: Overrides) -> Iterator[Note]:
+        now = maxima(self._assignment)
+        for each in overrides.all():
+            before = self._last.maxima.get(each.column, now[each.column])
+            if each.score and before != now[each.column]:
+                fields = {"student": each.student, "exercise": each.column, "score": each.score}
+                yield note("reweighted", before=before, now=now[each.column], **fields)
+
+    def _draft_students(
+        self,
+        overrides: Overrides,
+        pair_notes: Mapping[str, list[Note]],
+        book: Gradebook | None,
+        feedback: FeedbackFolder,
+        results: ResultsFile,
+        report: Report,
+    ) -> Iterator[Grade]:
+        for marked in self.store.everyone():
+            student, marks = marked.person.student, marks_for(marked, self._assignment)
+            late = book.lateness(marked.person, marked.declared_id) if book else []
+            more = [*late, *pair_notes.get(student, [])]
+            grade = grade_of(marked, self._assignment, overrides.of(student), more)
+            path = feedback.add(student, feedback_text(grade, marks, self._assignment))
+            results.add(grade, marks, path)
+            report.add(grade, marks, path)
+            yield grade
+
+    def _fill(self, book: Gradebook | None, grades: Sequence[Grade]) -> list[Note]:
+        if not book:
+            return [note("stale_gradebook")] if (self._out / GRADEBOOK).exists() else []
+        totals = {student: row.scores[TOTAL] for student, row in self._last.rows.items()}
+        shares = {
+            name: total / self._last.maxima[TOTAL] for name, total in totals.items() if total is not None
         }
-        self._results.write((",\n" if self.rows else "\n") + json.dumps(record))
-        notes = [*marked.notes, *(f"review: {sign}" for sign in marked.review)]
-        scores = [mark.score for mark in marked.marks]
-        self.rows.append(
-            Row(marked.entry, marked.declared_id, scores, marked.total, notes, name, marked.attention)
-        )
+        history = self._last.gradebooks.setdefault(book.heading, History())
+        return book.fill(grades, self._assignment.points, history, shares)
 
-    def place_feedback(self) -> list[str]:
-        """Returns a warning for each file that the instructor had edited and that is now out of date."""
-        folder, record = self._out / "feedback", self._out / STATE / "feedback.txt"
-        folder.mkdir(exist_ok=True)
-        written = set(record.read_text(encoding="ascii").split()) if record.exists() else set()
-        new = {row.feedback: fingerprint((self._drafts / row.feedback).read_bytes()) for row in self.rows}
-        warnings, hashes = [], set(new.values())
-        for old in folder.glob("*.txt"):
-            data = old.read_bytes()
-            if old.name not in new and not data.startswith(HEADING.encode()):
-                continue
-            if fingerprint(data) not in written | hashes:
-                if new.get(old.name) in written:  # the results stand, so the comments do
-                    del new[old.name]
-                    continue
-                kept = replace_with_backup(self._out, old, b"")
-                warnings.append(f"feedback/{old.name} is out of date. Your edited copy is now {kept}.")
-            old.unlink()  # or it could be sent to a student as this run's
-        for name in new:
-            (self._drafts / name).replace(folder / name)
-        write_atomically(record, "\n".join(sorted(hashes)).encode())
-        return warnings
+    def _standing(self, grades: Sequence[Grade]) -> list[str]:
+        """The first release worded feedback otherwise, so there only the scores show that results stand."""
+        before = {student: self._last.rows[student] for student in self._last.restored}
+        return [
+            student
+            for grade in grades
+            if (student := grade.person.student) in before
+            and before[student].scores == grade_table.written(grade).scores
+        ]
 
-    def finish(self, warnings: list[str]) -> None:
-        self._results.write(f'\n], "warnings": {json.dumps(warnings)}}}\n')
-        self._results.close()
-        (self._drafts / "results.json").replace(self._out / "results.json")
-        replace_with_backup(self._out, self._out / "grades.csv", self._grades())
+    def _pack_feedback(
+        self, grades: Sequence[Grade], feedback: FeedbackFolder, book: Gradebook | None, notes: list[Note]
+    ) -> list[Path]:
+        paths = []
+        for system in SYSTEMS:
+            theirs = [grade for grade in grades if grade.person.lms == system.name]
+            letters = [Letter(e.person, e.receipts, feedback.text_of(e.person.student)) for e in theirs]
+            parcel = system.parcel(letters, book.filled if book and book.lms is system else None)
+            reached = set(parcel.students) if parcel else set()
+            if parcel and reached:
+                paths.append(self._out / parcel.name)
+                write_atomically(paths[-1], parcel.data)
+            if missed := [each.person.student for each in theirs if each.person.student not in reached]:
+                notes.append(note("not_returned", lms=system.name, students=some(missed)))
+        return paths
 
-    def _grades(self) -> bytes:
-        table = io.StringIO()
-        writer = csv.writer(table)
-        writer.writerow(["student", *(each.id for each in self._assignment.exercises), "total", "notes"])
-        for row in self.rows:
-            writer.writerow([_cell(row.entry.student), *row.scores, row.total, _cell(". ".join(row.notes))])
-        # Excel garbles anything beyond ASCII unless the file starts with a byte order mark.
-        return table.getvalue().encode("utf-8" if table.getvalue().isascii() else "utf-8-sig")
-
-    def _unused_name(self, student: str) -> str:
-        """Unused even where the file system ignores case."""
-        stem = file_name(student)
-        names = itertools.chain([f"{stem}.txt"], (f"{stem} ({n}).txt" for n in itertools.count(2)))
-        name = next(name for name in names if name.casefold() not in self._names)
-        self._names.add(name.casefold())
-        return name
+    def _commit(self, grades: Sequence[Grade], book: Gradebook | None) -> None:
+        """Should the run die half way, `replacing` keeps the old grades.csv from seeming edited."""
+        path = self._out / GRADES
+        rows = {grade.person.student: grade_table.written(grade) for grade in grades}
+        replacing = fingerprint(path.read_bytes()) if path.exists() else ""
+        run = LastRun(rows, maxima(self._assignment), "", self.store.without_work(), self._last.gradebooks)
+        self.store.commit(replace(run, replacing=replacing))
+        replace_with_backup(self._out, path, grade_table.to_bytes(rows, self._assignment))
+        self.store.commit(run)
+        if book:
+            replace_with_backup(self._out, self._out / GRADEBOOK, book.to_bytes())
 
 
-def feedback_text(marked: Marked, assignment: Assignment) -> str:
-    total = "not final" if marked.total is None else f"{marked.total}/{assignment.points}"
-    head = [f"{HEADING}{marked.entry.student}", f"{assignment.title}: {total}"]
-    head += [f"Note: {note}" for note in marked.notes]
-    return "\n\n".join(["\n".join(head), *(mark_text(mark, assignment) for mark in marked.marks)]) + "\n"
+def _pair_notes(pairs: Sequence[Pair]) -> dict[str, list[Note]]:
+    notes: dict[str, list[Note]] = {}
+    for pair in pairs:
+        for student, other in (pair.students, pair.students[::-1]):
+            notes.setdefault(student, []).append(note("alike", exercises=some(pair.exercises), other=other))
+    return notes
 
 
-def mark_text(mark: Mark, assignment: Assignment) -> str:
-    result = for_student(mark.result, assignment)
-    if mark.state == "graded":
-        return feedback.as_text(result, every_failure=True)
-    if mark.state == "ungraded":
-        return f"{result.id}  {next(step.failure.advice for step in result.steps if step.failure)}"
-    why = "not submitted" if mark.state == "missing" else "not started"
-    return f"{result.id}  {result.score}/{result.max_score}  {why}"
-
-
-def _cell(text: str) -> str:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+def _clear_drafts(out: Path) -> None:
+    for folder in (out / STATE).glob("draft-*"):
+        shutil.rmtree(folder, ignore_errors=True)
+    for file in (*out.glob(".*.[0-9]*.tmp"), *(out / STATE).rglob(".*.[0-9]*.tmp")):
+        file.unlink()

@@ -1,9 +1,12 @@
 """Signs that an answer deserves a person's look. They never change a score, and they prove nothing."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cache
 
+from toolcourse.classroom.grades import Grade
+from toolcourse.classroom.notes import Note, note, some
 from toolcourse.course.catalog import Exercise
 
 REACHING = re.compile(
@@ -14,13 +17,23 @@ REACHING = re.compile(
 DOCSTRING = re.compile(r'\A""".*?"""', re.DOTALL)
 
 
-def signs(exercise: Exercise, source: bytes) -> Iterator[str]:
-    code, reference = _code(source.decode("utf-8-sig", errors="replace")), _reference(exercise)
+def signs(exercise: Exercise, source: str) -> Iterator[Note]:
+    code, reference = _code(source), _reference(exercise)
     if reference and code == reference:
-        yield f"{exercise.id} is a verbatim copy of the solution"
+        yield note("copies_solution", exercise=exercise.id)
     expected = REACHING.findall(reference + exercise.stub_source)
     if found := [word for word in dict.fromkeys(REACHING.findall(code)) if word not in expected]:
-        yield f"{exercise.id} may reach for the grader ({', '.join(found[:5])})"
+        yield note("reaches", exercise=exercise.id, words=some(found))
+
+
+def shared_ids(grades: Sequence[Grade]) -> Iterator[Note]:
+    students = defaultdict(list)
+    for grade in grades:
+        if grade.declared_id and not grade.person.team:
+            students[grade.declared_id.casefold()].append(grade.person.student)
+    for declared, names in students.items():
+        if len(names) > 1:
+            yield note("shared_id", students=some(names), declared=declared)
 
 
 @cache

@@ -1,34 +1,55 @@
-"""Notice an entry that may hold several students' work, such as a section's folder."""
+"""Open a student's entry, and notice one that may hold several students' work, such as a section's folder."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 
+from toolcourse.classroom.intake.readings import Delivery, Reading, Version
 from toolcourse.classroom.intake.recognise import Recogniser
 from toolcourse.classroom.intake.roster import ATTEMPTS, SUFFIX, Entry
-from toolcourse.course.catalog import Exercise
+from toolcourse.classroom.intake.search import read_upload
+from toolcourse.classroom.intake.work import without_copy_mark
+from toolcourse.classroom.notes import Note, note, some
 
 WORD = re.compile(r"[^\W\d_]+|\d+")
 # Words that people name their own folders and copies with. A long number could be a student's ID.
 NOBODY = re.compile(
-    rf"{ATTEMPTS}|(exercise|chapter|solution|answer|submission)s?|ex|homework|hw|work|my|copy|of|fixed"
+    rf"{ATTEMPTS}|(exercise|chapter|solution|answer|submission)s?|ex|homework|hw|work|my|copy|of|fixed|src"
     r"|[a-z]|\d\d?"
 )
 
 
-def rivals(entry: Entry, answers: Iterable[tuple[Exercise, tuple[str, ...]]], known: Recogniser) -> list[str]:
-    """Paths side by side that each hold answers, under names that could be different people's."""
-    if entry.lms in ("Moodle", "Gradescope"):  # Canvas's names are plain enough to be met by chance
-        return []
-    own = set(WORD.findall(entry.student.casefold()))
-    places: dict[object, dict[tuple[str, ...], str]] = defaultdict(dict)
-    for exercise, path in answers:
-        for depth in [0] if entry.lms else range(1, len(path)):
-            if (name := path[depth]) in known.chapters:
-                continue
-            words = WORD.findall(known.without_exercise(SUFFIX.sub("", name)).casefold())
-            if label := tuple(word for word in words if word not in own and not NOBODY.fullmatch(word)):
-                # One student's `tickets.py` and `schema.py` differ in name because they differ in exercise.
-                free = depth == len(path) - 1 and not known.by_name(name)
-                places[path[:depth], exercise if free else None][label] = "/".join(path[: depth + 1])
-    return next((sorted(names.values()) for names in places.values() if len(names) > 1), [])
+def take_in(entry: Entry, recogniser: Recogniser, source: str = "") -> Delivery:
+    readings = [read_upload(upload, recogniser) for upload in entry.uploads]
+    return Delivery(source, readings, _problem(entry, readings, recogniser))
+
+
+def _problem(entry: Entry, readings: Sequence[Reading], recogniser: Recogniser) -> Note | None:
+    """Why the entry cannot be taken for one student's work, if it cannot. What an LMS says is believed."""
+    if entry.namesakes:
+        return note("namesakes", others=some(entry.namesakes))
+    ids = {each.casefold() for reading in readings for each in reading.declared_ids}
+    if len(ids) > 1 and not entry.person.lms:
+        return note("several_ids", ids=some(sorted(ids)))
+    enough = entry.chance_at if entry.person.lms else 2
+    versions = [each for reading in readings for each in reading.versions if not each.old]
+    for rivals in _rivals(entry, versions, recogniser):
+        if enough and len(rivals) >= enough:
+            return note("several_students", paths=some(rivals))
+    return None
+
+
+def _rivals(entry: Entry, versions: Sequence[Version], recogniser: Recogniser) -> Iterator[list[str]]:
+    """Paths side by side that each answer the same exercise, under names that could be different people's."""
+    own = set(WORD.findall(entry.person.student.casefold()))
+    places: dict[tuple[str, ...], dict[tuple[str, ...], str]] = defaultdict(dict)
+    for version in versions:
+        path = version.parts
+        for depth in [0] if entry.person.lms else range(1, len(path)):
+            name = recogniser.without_exercise(SUFFIX.sub("", without_copy_mark(path[depth])))
+            label = tuple(
+                w for w in WORD.findall(name.casefold()) if w not in own and not NOBODY.fullmatch(w)
+            )
+            if label and path[depth] not in recogniser.chapters:
+                places[version.exercise, *path[:depth]][label] = "/".join(path[: depth + 1])
+    return (sorted(paths.values()) for paths in places.values())

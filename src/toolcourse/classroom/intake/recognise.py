@@ -57,13 +57,12 @@ class Recogniser:
             return Match(exact)
         if found := titled[0] if len(titled) == 1 else self.by_name(name):
             return Match(found)
-        fitting = self._fitting(set(DEFINITION.findall(text)))
+        fitting = self.fitting(source)
         return Match(fitting[0], sure=False) if len(fitting) == 1 else None
 
     def also_answered(self, exercise: Exercise, source: bytes) -> list[Exercise]:
         """The other exercises whose names a file for this one defines in full."""
-        defined = set(DEFINITION.findall(source.decode(errors="replace")))
-        return [each for each in self._fitting(defined) if self._defined[each] - self._defined[exercise]]
+        return [each for each in self.fitting(source) if self._defined[each] - self._defined[exercise]]
 
     def defines(self, exercise: Exercise, source: bytes) -> bool:
         return self._defined[exercise] <= _quoted(source)
@@ -73,8 +72,9 @@ class Recogniser:
         added = _quoted(data) - self._lessons.get(name, set())
         return [each for each, names in self._defined.items() if names & added]
 
-    def _fitting(self, defined: set[str]) -> list[Exercise]:
-        """One stub's helper can be all that another defines, so only the fullest fits count."""
+    def fitting(self, source: bytes) -> list[Exercise]:
+        """The exercises whose names are all defined. One stub's can be among another's: the fuller counts."""
+        defined = set(DEFINITION.findall(source.decode(errors="replace")))
         fits = {each: names for each, names in self._defined.items() if names and names <= defined}
         return [each for each, names in fits.items() if not any(names < more for more in fits.values())]
 

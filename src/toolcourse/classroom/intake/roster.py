@@ -1,26 +1,22 @@
-"""Sort the top level of a class into students: plain names, Canvas's and Moodle's."""
+"""Sort the top level of a class into students, by their LMS's names for files or by plain ones."""
 
 import contextlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal
 
 from toolcourse.bundles.submission import MANIFEST
 from toolcourse.classroom.intake import archives
-from toolcourse.classroom.intake.archives import File, Folder, Item, Unreadable
+from toolcourse.classroom.intake.archives import File, Folder, Item, Unreadable, without_litter
 from toolcourse.classroom.intake.recognise import Recogniser
+from toolcourse.classroom.lms import SYSTEMS
+from toolcourse.classroom.lms.interface import Claim, Lms
+from toolcourse.classroom.notes import Note, note
+from toolcourse.classroom.people import Person, Receipt
 from toolcourse.errors import CourseError
 
-MOST_CLASS_FILES = 500_000
-CANVAS = re.compile(
-    r"(?:(?P<name>[^\s.-]*?)_)??(?P<late>LATE_)?(?P<id>[1-9]\d*|(?<![^_])anon_[A-Za-z0-9]{5})_"
-    r"(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?:text|link)\.html)"
-)
-MOODLE = re.compile(r"(?P<name>.+?)(?:_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)")
-LITTER = re.compile(r"\..*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini|~\$.*|.*~|.*\.pyc", re.I)
 NOT_WORK = re.compile(
     r".*\.(csv|tsv|xlsx?|json|toml|ini|cfg|md|log)|(readme|requirements|conftest)\.(txt|py)", re.I
 )
@@ -28,36 +24,46 @@ SUFFIX = re.compile(r"(\.py|\.tar|\.zip)?\.[a-z0-9]{1,5}$", re.I)
 ATTEMPTS = "attempt|version|draft|final|first|second|old|new|try|v|backup"
 ATTEMPT = re.compile(rf"(?i)({ATTEMPTS})[\W_\d]*(\.zip)?")
 COPY = re.compile(r"(?i)( ?\(\d+\)|[-_ ]+copy( \d+)?)+$")  # as a browser or a file manager names one
-UNDECODED = re.compile(r"%[89A-F][0-9A-F]")
 
 
 @dataclass(frozen=True)
 class Upload:
     item: Item
-    number: int = 0  # Canvas numbers uploads in the order they were made
+    receipt: Receipt = Receipt()
 
 
 @dataclass
 class Entry:
     """Everything that one student handed in, not yet opened."""
 
-    student: str
+    person: Person
     uploads: list[Upload] = field(default_factory=list)
-    lms: Literal["Canvas", "Moodle", "Gradescope"] | None = None
-    lms_id: str = ""
-    lms_name: str = ""
-    late: bool = False
     namesakes: list[str] = field(default_factory=list)  # `amy` and `amy (1)`: one student, or two?
+    # How many uploads with different people's names on them show that the LMS's name was met by chance.
+    chance_at: int | None = None
 
 
 @dataclass
 class Roster:
     entries: list[Entry]
-    warnings: list[str]
+    notes: list[Note]
+
+
+@dataclass(frozen=True)
+class Clues:
+    """What helps to tell whose an item is."""
+
+    recogniser: Recogniser
+    known_ids: Collection[str] = ()  # those in the gradebook
+    repositories: Lms | None = None  # where there is a roster of them
+
+    @property
+    def systems(self) -> list[Lms]:
+        return [self.repositories, *SYSTEMS] if self.repositories else list(SYSTEMS)
 
 
 @contextlib.contextmanager
-def open_class(source: Path, recogniser: Recogniser, skip: frozenset[Path]) -> Iterator[Roster]:
+def open_class(source: Path, clues: Clues, skip: frozenset[Path] = frozenset()) -> Iterator[Roster]:
     """`skip` names the instructor's own files and folders, in case they are among the students'."""
     if not source.exists():
         raise CourseError(f"There is no folder or zip at {source}.")
@@ -65,58 +71,70 @@ def open_class(source: Path, recogniser: Recogniser, skip: frozenset[Path]) -> I
         try:
             top = archives.on_disk(source.resolve(), skip)
             if isinstance(top, File):
-                archive = stack.enter_context(archives.open_zip(source))
-                if len(archive.infolist()) > MOST_CLASS_FILES:
-                    raise Unreadable(f"has more than {MOST_CLASS_FILES:,} files")
-                top = archives.tree(SUFFIX.sub("", top.name), archive)
-            roster = _read(top, recogniser)
+                top = archives.tree(SUFFIX.sub("", top.name), stack.enter_context(archives.open_zip(source)))
+            roster = _read(top, clues, stack)
         except Unreadable as error:
-            raise CourseError(f"{source} {error}. Nothing was graded.") from None
+            raise CourseError(f"{error.at(str(source)).text} Nothing was graded.") from None
         if not roster.entries:
             raise CourseError(f"{source} holds no submissions. It needs a folder or zip for each student.")
         yield roster
 
 
-def without_litter(items: list[Item]) -> list[Item]:
-    return [item for item in items if not LITTER.fullmatch(item.name)]
-
-
-def _read(top: Folder, recogniser: Recogniser) -> Roster:
-    items, warnings = without_litter(top.items()), []
-    if _is_one_student(items, recogniser):
-        return Roster([Entry(top.name, [Upload(top)])], [f"{top.name} is one student's work, not a class."])
+def _read(top: Folder, clues: Clues, stack: contextlib.ExitStack) -> Roster:
+    items, notes = without_litter(top.items()), []
+    if _is_one_student(items, clues.recogniser):
+        return Roster([Entry(Person(top.name), [Upload(top)])], [note("one_student", name=top.name)])
     work = _possible_work(items)
-    if len(work) == 1 and (inner := _class_inside(work[0], recogniser)):
-        warnings.append(f"The class was read from inside {work[0].name}.")
+    if len(work) == 1 and (inner := _class_inside(work[0], clues, stack)):
+        notes.append(note("class_inside", name=work[0].name))
         items = inner
-    # Canvas never gives two uploads one number, so `hw_1_2027_li.zip` and `hw_1_2027_wu.zip` are not its.
-    found = (CANVAS.fullmatch(name) for name in {item.name for item in items})
-    numbers = Counter(match["upload"] for match in found if match and match["upload"])
-    entries: dict[tuple[str | None, str], Entry] = {}
+    claims, unclaimed = _claim(items, clues)
+    plain = [claim for item in unclaimed if (claim := _plain(item, clues.recogniser))]
+    named = {claim.receipt.name for claim in plain}
+    notes += [note("nobodys", name=item.name) for item in unclaimed if item.name not in named]
+    if clues.repositories:
+        notes += [note("not_on_roster", name=claim.receipt.name) for claim in plain]
+    entries = _entries([*claims, *plain], items)
+    _find_namesakes([entry for entry in entries if not entry.person.lms])
+    return Roster(entries, notes)
+
+
+def _claim(items: list[Item], clues: Clues) -> tuple[list[Claim], list[Item]]:
+    """What the systems know for theirs, and the items that are left."""
+    claims: list[Claim] = []
+    for system in clues.systems:
+        if found := system.claims(items, clues.known_ids):
+            taken = {claim.receipt.name for claim in found}
+            items = [item for item in items if item.name not in taken and not system.is_packaging(item.name)]
+            claims += found
+    return claims, items
+
+
+def _entries(claims: Sequence[Claim], items: Sequence[Item]) -> list[Entry]:
+    by_name = defaultdict(list)
     for item in items:
-        entry = _from_moodle(item) or _from_canvas(item, numbers) or _plain(item, recogniser)
-        if entry is None:
-            warnings.append(f"{item.name} was left out: its name does not say whose work it is.")
-        elif (first := entries.setdefault((entry.lms, entry.lms_id or entry.student), entry)) is not entry:
-            first.uploads += entry.uploads
-            first.late |= entry.late
-    _find_namesakes([entry for entry in entries.values() if not entry.lms])
-    warnings += [
-        f"The name {entry.student} is not UTF-8. Unpack the class with a tool that shows its names "
-        "correctly, or rename the entry, and grade that folder."
-        for entry in entries.values()
-        if UNDECODED.search(entry.student)
-    ]
-    return Roster(sorted(entries.values(), key=lambda e: (e.student.casefold(), e.student)), warnings)
+        by_name[item.name].append(item)
+    # An LMS's download holds nothing but its own names, so beside plain ones a chance match is likelier.
+    chance_at = 2 if any(not claim.person.lms for claim in claims) else 3
+    students: dict[tuple[str, str], str] = {}
+    entries: dict[str, Entry] = {}
+    for claim in dict.fromkeys(claims):
+        entry = Entry(claim.person, chance_at=chance_at if claim.plain else None)
+        uploads = [
+            Upload(replace(item, name=claim.file), claim.receipt) for item in by_name[claim.receipt.name]
+        ]
+        student = students.setdefault(claim.person.key, claim.person.student)
+        entries.setdefault(student, entry).uploads += uploads
+    return sorted(entries.values(), key=lambda entry: (entry.person.student.casefold(), entry.person.student))
 
 
 def _find_namesakes(entries: list[Entry]) -> None:
     alike = defaultdict(list)
     for entry in entries:
-        alike[COPY.sub("", entry.student)].append(entry)
+        alike[COPY.sub("", entry.person.student)].append(entry)
     for group in alike.values():
         for entry in group:
-            entry.namesakes = [other.student for other in group if other is not entry]
+            entry.namesakes = [other.person.student for other in group if other is not entry]
 
 
 def _possible_work(items: list[Item]) -> list[Item]:
@@ -137,48 +155,40 @@ def _is_one_student(items: list[Item], recogniser: Recogniser) -> bool:
     )
 
 
-def _class_inside(item: Item, recogniser: Recogniser) -> list[Item] | None:
+def _class_inside(item: Item, clues: Clues, stack: contextlib.ExitStack) -> list[Item] | None:
     """The contents of a lone folder or zip, if they are a class's rather than its one student's."""
-    if MOODLE.fullmatch(item.name) or CANVAS.fullmatch(item.name):
+    if _claim([item], clues)[0]:
         return None
     with contextlib.suppress(Unreadable):  # it is then a student's, and reported as such
         if isinstance(item, File) and item.is_zip:
-            item = archives.unzip(item, archives.Allowance())
+            item = stack.enter_context(archives.unzip(item, archives.Allowance()))
         if isinstance(item, Folder):
             inside = without_litter(item.items())
-            if any(MOODLE.fullmatch(each.name) or CANVAS.fullmatch(each.name) for each in inside):
-                return inside
-            holders = [each.name for each in inside if isinstance(each, Folder) or each.is_zip]
-            students = {SUFFIX.sub("", name) for name in holders if not ATTEMPT.fullmatch(name)}
-            own = students & {"exercises", "solutions", "tests", *recogniser.chapters}
-            if len(students) > 1 and not own and not _is_one_student(inside, recogniser):
+            if _claim(inside, clues)[0] or _are_students(inside, clues.recogniser):
                 return inside
     return None
 
 
-def _from_canvas(item: Item, numbers: Counter[str]) -> Entry | None:
-    found = CANVAS.fullmatch(item.name)
-    if not found or not isinstance(item, File) or numbers[found["upload"]] > 1:
-        return None
-    upload = Upload(replace(item, name=found["file"] or item.name), int(found["upload"] or 0))
-    student = "_".join(filter(None, (found["name"], found["id"])))
-    return Entry(student, [upload], "Canvas", found["id"], late=bool(found["late"]))
+def _are_students(items: list[Item], recogniser: Recogniser) -> bool:
+    holders = [each for each in items if isinstance(each, Folder) or each.is_zip]
+    names = {SUFFIX.sub("", each.name) for each in holders if not ATTEMPT.fullmatch(each.name)}
+    if len(names) < 2 or names & {"exercises", "solutions", "tests", *recogniser.chapters}:
+        return False
+    return not _is_one_student(items, recogniser) and not _are_questions(holders, recogniser)
 
 
-def _from_moodle(item: Item) -> Entry | None:
-    if not (found := MOODLE.fullmatch(item.name)):
-        return None
-    upload = Upload(replace(item, name=found["file"] or item.name))
-    student = "_".join(filter(None, (found["name"], found["id"])))
-    return Entry(student, [upload], "Moodle", found["id"] or "", found["name"])
+def _are_questions(holders: list[Item], recogniser: Recogniser) -> bool:
+    """Whether these are folders with answers in them, no two of them to the same exercise."""
+    folders = [each for each in holders if isinstance(each, Folder)]
+    answered = [{recogniser.by_name(each.name) for each in folder.items()} - {None} for folder in folders]
+    counts = Counter(exercise for exercises in answered for exercise in exercises)
+    return folders == holders and len(counts) > 1 and max(counts.values()) == 1
 
 
-def _plain(item: Item, recogniser: Recogniser) -> Entry | None:
-    if isinstance(item, Folder):
-        return Entry(item.name, [Upload(item)])
-    student = SUFFIX.sub("", item.name)
-    if not item.is_zip:
+def _plain(item: Item, recogniser: Recogniser) -> Claim | None:
+    student = item.name if isinstance(item, Folder) else SUFFIX.sub("", item.name)
+    if isinstance(item, File) and not item.is_zip:
         student = recogniser.without_exercise(student)
         if NOT_WORK.fullmatch(item.name) or re.fullmatch(r"(?i)(copy|\(\d+\)|\d|test)?", student):
             return None
-    return Entry(student, [Upload(item)])
+    return Claim(Person(student), Receipt(item.name), item.name)

@@ -1,0 +1,28 @@
+"""Bytes as people's programs save them, turned into text."""
+
+from dataclasses import dataclass
+
+from bs4.dammit import UnicodeDammit
+
+# Strictest first, after a byte order mark. Western text is seldom valid in GB2312, which is GBK's everyday
+# characters, but often is in all of GBK. A statistical detector cannot tell the two apart from a few names.
+ENCODINGS = ("utf-8", "gb2312", "cp1252", "gb18030", "latin-1")
+ZIP_NAME_ENCODINGS = ("utf-8", "gb2312", "cp437")
+
+
+@dataclass(frozen=True)
+class Decoded:
+    text: str
+    encoding: str
+
+    @property
+    def guessed(self) -> bool:
+        """Whether a letter beyond ASCII may have been misread."""
+        return not self.encoding.startswith("utf")
+
+
+def decode(data: bytes, encodings: tuple[str, ...] = ENCODINGS) -> Decoded:
+    if not data:
+        return Decoded("", "utf-8")
+    found = UnicodeDammit(data, user_encodings=encodings)
+    return Decoded(found.unicode_markup or "", found.original_encoding or "utf-8")
