@@ -228,11 +228,12 @@ def verify(names: tuple[str, ...], feedback: bool) -> None:
 
 
 @author.command()
-def pins() -> None:
+@click.option("--check", is_flag=True, help="Only prove that the pins need no compiler on any platform.")
+def pins(check: bool) -> None:
     """Move to the newest libraries, and rerun the lessons."""
     from toolcourse.authoring import pins
 
-    _say(pins.move())
+    _say(pins.check() if check else pins.move())
 
 
 @author.command()
