@@ -18,10 +18,10 @@ jobs:
         with:
           python-version: "3.13"
       - name: Move the pins and rerun the lessons
-        run: pip install uv && uv run course author pins
+        run: python3 run.py course author pins
       - name: Test
         if: ${{ !cancelled() }}
-        run: env -u CI uv run pytest -n auto
+        run: env -u CI python3 run.py pytest -n auto
       - name: Show any lesson whose outputs changed
         if: ${{ !cancelled() }}
         run: git diff --exit-code chapters

@@ -37,4 +37,4 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       # Without CI, the tests that need Chromium or actionlint skip. The job above runs them.
-      - run: pip install uv && env -u CI uv run pytest -n auto
+      - run: env -u CI python run.py pytest -n auto
