@@ -8,6 +8,7 @@ from pathlib import Path
 from toolcourse.course.catalog import read_toml
 
 FOLDER = Path(__file__).parent
+STUDENT_CODE = re.compile(r"\w+ at .*:\d+.*\n {4}(.*)")  # under the error's name and place
 
 
 @dataclass(frozen=True)
@@ -15,12 +16,15 @@ class Mistake:
     title: str
     cause: str
     fix: str
-    lesson: list[int]  # the numbers of its chapter and lesson
     example: str  # one program: a line that starts with "-" is the mistake, and one with "+" the fix
     gives: str  # part of the error, or of the output, with the mistake in
     fixed_gives: str  # part of the output with the fix in
+    lesson: list[int] | None = None  # the numbers of the chapter and lesson that teach it, if one does
     loud: bool = True  # whether there is an error message to search for
+    in_file: bool = False  # whether the example runs as a file, and not as a notebook's cell
     pattern: str | None = None  # finds it in what a student's code gave; without one, it is never suggested
+    line: str = ""  # must be found too, in the student's line of code, which is empty if none is shown
+    unless: str | None = None  # rules it out
 
     @property
     def explanation(self) -> str:
@@ -29,6 +33,13 @@ class Mistake:
     def program(self, *, fixed: bool) -> str:
         dropped = "-" if fixed else "+"
         return "\n".join(line[2:] for line in self.example.splitlines() if not line.startswith(dropped))
+
+    def shows_in(self, text: str) -> bool:
+        if not self.pattern or not re.search(self.pattern, text, re.DOTALL):
+            return False
+        code = STUDENT_CODE.match(text)
+        ruled_out = self.unless and re.search(self.unless, text, re.DOTALL)
+        return not ruled_out and bool(re.search(self.line, code[1] if code else ""))
 
 
 @cache
@@ -40,4 +51,4 @@ def topics() -> dict[str, list[Mistake]]:
 def recognise(text: str) -> Mistake | None:
     """The listed mistake, if any, whose symptom is in this error or result."""
     listed = (mistake for mistakes in topics().values() for mistake in mistakes)
-    return next((each for each in listed if each.pattern and re.search(each.pattern, text, re.DOTALL)), None)
+    return next((mistake for mistake in listed if mistake.shows_in(text)), None)

@@ -18,16 +18,16 @@ def with_entries(page: str) -> str:
 
 
 def _entry(mistake: Mistake, chapters: dict[int, catalog.Chapter]) -> str:
-    chapter, number = mistake.lesson
-    lesson = chapters[chapter].lessons[number - 1]
     symptom = "The message includes:" if mistake.loud else "There is no error. The example below prints:"
-    return "\n\n".join(
-        [
-            f"### {mistake.title}",
-            f"{symptom}\n\n```text\n{mistake.gives}\n```",
-            f"**Cause.** {mistake.cause}",
-            f"**Fix.** {mistake.fix}",
-            f"```diff\n{mistake.example}```",
-            f"Taught in chapter {chapter}, [{lesson.title}](../../{lesson.path}).",
-        ]
-    )
+    paragraphs = [
+        f"### {mistake.title}",
+        f"{symptom}\n\n```text\n{mistake.gives}\n```",
+        f"**Cause.** {mistake.cause}",
+        f"**Fix.** {mistake.fix}",
+        f"```diff\n{mistake.example}```",
+    ]
+    if mistake.lesson:
+        chapter, number = mistake.lesson
+        lesson = chapters[chapter].lessons[number - 1]
+        paragraphs.append(f"Taught in chapter {chapter}, [{lesson.title}](../../{lesson.path}).")
+    return "\n\n".join(paragraphs)
