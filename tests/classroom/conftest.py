@@ -57,20 +57,19 @@ def runs(monkeypatch, runner):
     sources = []
 
     class Shared:
+        confinement = "full"
+
         def __init__(self, **_):
             pass
 
-        def __enter__(self):
-            return self
-
-        def __exit__(self, *_):
+        def close(self):
             pass
 
-        def grade(self, exercise, source, *more):
+        def run_checks(self, exercise, source, *more):
             sources.append(source.decode())
             if b"BREAK THE GRADER" in source:
                 raise CourseError("The grader could not start.")
-            return runner.grade(exercise, source, *more)
+            return runner.run_checks(exercise, source, *more)
 
     monkeypatch.setattr(pool, "Runner", Shared)
     return sources

@@ -228,7 +228,7 @@ def test_a_private_check_is_shown_to_the_instructor_alone(tmp_path, make, grade,
         ("private/test_greet.py", "def test_", "def check_", "has no checks"),
         ("private/test_greet.py", "import run", "import nothing", "could not be loaded"),
         ("private/test_greet.py", "(answer):", "(answer)", r"loaded: SyntaxError: [^\n]*line 4\)$"),
-        ("solutions/20_ours/01_greet.py", "+ name", "", "fails its own checks"),
+        ("solutions/20_ours/01_greet.py", "+ name", "", r"test_greet.py:5: the solution to greet fails"),
     ],
 )
 def test_broken_checks_stop_before_any_grade(tmp_path, make, grade, runs, homework, name, old, new, cause):

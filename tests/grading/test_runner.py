@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-from toolcourse.errors import CourseError
 from toolcourse.grading import feedback
 from toolcourse.grading.process import limits
 from toolcourse.grading.runner import Runner
@@ -46,8 +45,7 @@ def with_line(first_tool):
 def test_a_runaway_answer_keeps_what_it_had_passed(
     either, first_tool, with_line, monkeypatch, line, explanation
 ):
-    monkeypatch.setattr(limits, "CPU_SECONDS", 3 if "kept" in line else 0.7)
-    monkeypatch.setattr(limits, "STALL_SECONDS", 0.7)
+    monkeypatch.setattr(either, "allowance", limits.Allowance(3 if "kept" in line else 0.7, 0.7))
     result = either.grade(first_tool, with_line(line))
     assert result.score == 2
     assert explanation in feedback.as_text(result)
@@ -133,28 +131,6 @@ def test_checks_get_no_keys_settings_or_tracing(first_tool, monkeypatch):
     probe = "\nimport os; assert '--not-for-checks' not in os.environ.values()"
     with Runner() as runner:
         assert runner.grade(first_tool, (first_tool.answer_source + probe).encode()).passed
-
-
-def test_extra_checks_count_and_a_broken_file_is_not_the_students_fault(runner, first_tool, tmp_path):
-    extra, broken = tmp_path / "test_first_tool.py", tmp_path / "test_broken.py"
-    extra.write_text("import pytest\n@pytest.mark.step(2)\ndef test_more(answer):\n    assert 1 == 2\n")
-    broken.write_text("def test_unmarked(answer): pass")
-    with pytest.raises(CourseError, match="test_unmarked needs a @step"):
-        runner.grade(first_tool, b"", [broken])
-    result = runner.grade(first_tool, first_tool.answer_source.encode(), [extra])
-    assert [step.failure is None for step in result.steps] == [True, False, True]
-    assert "assert 1 == 2" in feedback.as_text(result)
-
-
-def test_checks_can_use_pytests_own_fixtures(runner, first_tool, tmp_path):
-    extra = tmp_path / "test_fixtures.py"
-    extra.write_text(
-        "import pytest\n@pytest.mark.step(1)\n"
-        "def test_it(answer, tmp_path, monkeypatch, capsys, recwarn):\n"
-        "    print((tmp_path / 'a').write_text('ab'))\n    assert capsys.readouterr().out == '2\\n'\n"
-    )
-    result = runner.grade(first_tool, first_tool.answer_source.encode(), [extra])
-    assert result.passed, feedback.as_text(result)
 
 
 def test_feedback_as_html_keeps_a_students_text_as_text(runner, first_tool, with_line):

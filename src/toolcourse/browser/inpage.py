@@ -32,8 +32,7 @@ def warm_up() -> None:
     environment.go_offline()
     signal.signal(signal.SIGUSR1, signal.SIG_IGN)
     sys.dont_write_bytecode = False  # the course's own modules are loaded anew for each check
-    from toolcourse.grading import session
-    from toolcourse.grading.process import warmup
+    from toolcourse.grading import session, warmup
 
     session.with_session(lambda _: warmup.warm_up())
 
@@ -59,8 +58,8 @@ def _run(
 ) -> list[CheckResult]:
     from toolcourse.grading.session import step_of
 
-    files = [exercise.root / exercise.checks]
-    plan = [(item.name, step_of(item)) for item in session.collect(files)]
+    check_file = exercise.root / exercise.checks
+    plan = [(item.name, step_of(item)) for item in session.collect(check_file)]
     reported: list[CheckResult] = []
 
     def stand_by(_: int = 0, frame: FrameType | None = None) -> None:
@@ -82,7 +81,7 @@ def _run(
     signal.signal(signal.SIGUSR1, stand_by)  # the worker raises it every second
     try:
         stand_by()
-        for result in session.run(files, answer):
+        for result in session.run(check_file, answer):
             reported.append(result)
             stand_by()
     finally:

@@ -20,6 +20,13 @@ from toolcourse.files import write_atomically
 from toolcourse.grading.process import limits
 
 SPARE_SECONDS = 2 * limits.WALL_SECONDS + 30  # for the last answer's two runs: a timeout would score 0
+LESS_CONFINED = {
+    "calls only": (
+        "Answers ran as an ordinary user, with no network and no other process, but could open any file "
+        "that is open to all users. The cause: {why}"
+    ),
+    "none": "Answers ran as an ordinary user, but unconfined, and could use the network. The cause: {why}",
+}
 
 
 def results(root: Path, conditions: Conditions) -> dict[str, Any]:
@@ -27,9 +34,11 @@ def results(root: Path, conditions: Conditions) -> dict[str, Any]:
     entry = Entry(Person("submission", "Gradescope"), [Upload(archives.on_disk(root / "submission"))])
     work = work_in([take_in(entry, Recogniser(assignment.known))])
     with Pool(assignment, conditions) as pool:
-        (marked,) = mark_all([(entry.person, work)], pool)
+        # Every public check first. Without Landlock, an answer can leave a private check's inputs in /tmp.
+        for pool.with_private_checks in (False, True):
+            (marked,) = mark_all([(entry.person, work)], pool)
     grade = grade_of(marked, assignment, {})
-    review = [note.text for note in grade.notes if note.wording.private]
+    review = [note.text for note in grade.notes if note.wording.private] + _on_confinement(pool)
     print(*review, sep="\n")  # Gradescope shows this to instructors alone
     notes = notes_for_student(grade)
     if grade.total is None:
@@ -37,7 +46,7 @@ def results(root: Path, conditions: Conditions) -> dict[str, Any]:
     tests = [
         {
             "name": exercise.id,
-            "number": f"{exercise.chapter}.{int(exercise.stem[:2])}",
+            "number": exercise.number,
             "score": grade.scores[exercise.id] or 0,
             "max_score": assignment.maximum(exercise),
             "status": "passed" if mark.result.passed else "failed",
@@ -55,6 +64,11 @@ def results(root: Path, conditions: Conditions) -> dict[str, Any]:
         "extra_data": {"review": review},
         "tests": tests,
     }
+
+
+def _on_confinement(pool: Pool) -> list[str]:
+    weaker = [runner for runner in pool.runners if runner.confinement != "full"]
+    return [LESS_CONFINED[runner.confinement].format(why=runner.why_less_confined) for runner in weaker[:1]]
 
 
 def main(folder: str, user: str, minutes: str) -> None:

@@ -119,8 +119,7 @@ def _mark(merger: Merger, store: Store, assignment: Assignment, options: Options
     conditions = Conditions(options.workers or len(cores()), confine=not options.unconfined)
     with Pool(assignment, conditions, cache) as pool, _progress_bar() as bar:
         task = bar.add_task("Trying the solutions", total=len(only or merger.people))
-        for problem in pool.prove() or ():
-            raise CourseError(problem)
+        pool.prove()
         bar.update(task, description="Grading")
         for marked in mark_all(merger.work(only, best_attempt=options.best_attempt), pool):
             store.put_marks(marked)

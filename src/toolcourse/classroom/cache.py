@@ -10,10 +10,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from toolcourse.course.assignment import Assignment
-from toolcourse.course.catalog import Exercise, without_solutions
+from toolcourse.course.catalog import without_solutions
 from toolcourse.errors import CourseError
 from toolcourse.files import PACKAGE, files_in, package_folders
-from toolcourse.grading.results import ExerciseResult, dump_checks, load_checks
+from toolcourse.grading.results import CheckResult, dump_checks, load_checks
 
 
 class Cache:
@@ -25,33 +25,31 @@ class Cache:
         beside = [d for name, d in assignment.private_files().items() if not name.endswith(".py")]
         shared = _digest([str(confined).encode(), *_grader(), *beside])
         self._setups = {
-            exercise: _digest(
-                [shared, *without_solutions([exercise]).values()]
-                + [path.read_bytes() for path in assignment.private_checks(exercise)]
-            )
+            file: _digest([shared, *without_solutions([exercise]).values(), file.read_bytes()])
             for exercise in assignment.exercises
+            for file in (exercise.root / exercise.checks, *assignment.private_checks(exercise))
         }
         with self._guarded():
             self._database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
             self._database.execute("PRAGMA synchronous = OFF")  # still safe when only the process dies
             self._database.execute("CREATE TABLE IF NOT EXISTS results (key BLOB PRIMARY KEY, checks TEXT)")
 
-    def get(self, exercise: Exercise, source: bytes) -> ExerciseResult | None:
+    def get(self, check_file: Path, source: bytes) -> list[CheckResult] | None:
         with self._guarded():
             query = "SELECT checks FROM results WHERE key = ?"
-            row = self._database.execute(query, [self._key(exercise, source)]).fetchone()
-        return ExerciseResult.of(exercise, load_checks(json.loads(row[0]))) if row else None
+            row = self._database.execute(query, [self._key(check_file, source)]).fetchone()
+        return load_checks(json.loads(row[0])) if row else None
 
-    def put(self, exercise: Exercise, source: bytes, result: ExerciseResult) -> None:
-        row = self._key(exercise, source), json.dumps(dump_checks(result.checks))
+    def put(self, check_file: Path, source: bytes, checks: list[CheckResult]) -> None:
+        row = self._key(check_file, source), json.dumps(dump_checks(checks))
         with self._guarded():
             self._database.execute("INSERT OR REPLACE INTO results VALUES (?, ?)", row)
 
     def close(self) -> None:
         self._database.close()
 
-    def _key(self, exercise: Exercise, source: bytes) -> bytes:
-        return _digest([self._setups[exercise], source])
+    def _key(self, check_file: Path, source: bytes) -> bytes:
+        return _digest([self._setups[check_file], source])
 
     @contextlib.contextmanager
     def _guarded(self) -> Iterator[None]:

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from toolcourse.bundles.submission import refuse_to_overwrite, zipped
 from toolcourse.bundles.wheel import solution_free_wheel
-from toolcourse.classroom.pool import Conditions, Pool
 from toolcourse.course.assignment import SETTINGS, Assignment
 from toolcourse.errors import CourseError
 from toolcourse.files import write_atomically
+from toolcourse.grading.proof import prove_own_checks
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -19,9 +19,7 @@ def build(out: Path, assignment: Assignment, minutes: int) -> Iterator[str]:
     if out.suffix.lower() != ".zip":
         raise CourseError(f"--out must name a .zip file, not {out}.")
     refuse_to_overwrite(out, f"assignment/{SETTINGS}", "autograder")
-    if assignment.folder:  # Gradescope will have no solutions to try the instructor's own checks on
-        with Pool(assignment, Conditions()) as pool:
-            yield from pool.prove()
+    prove_own_checks(assignment)  # Gradescope will have no solutions to try them on
     own = assignment.public_files() | assignment.private_files()
     files = {f"assignment/{name}": data for name, data in own.items()}
     files.update([solution_free_wheel()])

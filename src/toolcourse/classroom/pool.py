@@ -1,14 +1,14 @@
 """Grade many answers at once: a thread and a runner for each worker, started only when there is work."""
 
-import contextlib
 import math
 import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -16,11 +16,14 @@ from toolcourse.classroom.cache import Cache
 from toolcourse.course.assignment import Assignment
 from toolcourse.course.catalog import Exercise
 from toolcourse.errors import CourseError
-from toolcourse.grading import feedback
+from toolcourse.grading import proof
+from toolcourse.grading.process.faults import GraderFault
 from toolcourse.grading.results import CheckResult, ExerciseResult, Failure
 from toolcourse.grading.runner import Runner
 
 PRIVATE_CHECK = "private check"
+FAILED_IN_PRIVATE = "This step passes the checks that you have, but not your instructor's."
+COULD_NOT_RUN = "This step passes the checks that you have. Your instructor's could not be run."
 
 
 @dataclass(frozen=True)
@@ -34,80 +37,88 @@ class Conditions:
 class Pool:
     def __init__(self, assignment: Assignment, conditions: Conditions, cache: Path | None = None) -> None:
         self.assignment, self.conditions = assignment, conditions
-        self.reused = 0
+        self.with_private_checks = True
+        self._reused: list[str] = []
         self._deadline = time.monotonic() + conditions.seconds
         self._cache = Cache(cache or ":memory:", assignment, confined=conditions.confine)
         self._threads = ThreadPoolExecutor(conditions.workers, initializer=_pinning(conditions.workers))
         self._local = threading.local()
-        self._runners = contextlib.ExitStack()
+        self.runners: list[Runner] = []
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with contextlib.closing(self._cache), self._runners:
+        try:
             self._threads.shutdown(cancel_futures=True)  # answers under way finish, and are kept
+        finally:
+            for runner in self.runners:
+                runner.close()
+            self._cache.close()
 
     def submit(self, exercise: Exercise, source: bytes) -> Future[ExerciseResult]:
         """The future raises `CourseError` if the grader, not the answer, was at fault."""
-        if not (known := self._cache.get(exercise, source)):
-            return self._threads.submit(self._grade_and_keep, exercise, source)
-        self.reused += 1
-        future: Future[ExerciseResult] = Future()
-        future.set_result(known)
-        return future
+        return self._threads.submit(self._grade, exercise, source)
 
-    def prove(self) -> Iterator[str]:
-        """Run each reference answer first: a check that cannot pass here would fail a whole class."""
-        for warning in self._threads.map(self._prove, self.assignment.exercises):
-            if warning:
-                yield warning
+    def prove(self) -> None:
+        """Run each reference answer first. Raises `CourseError` if the assignment is not fit to grade."""
+        proving = partial(proof.prove, assignment=self.assignment, run_checks=self._run_checks)
+        list(self._threads.map(proving, self.assignment.exercises))
+        self._reused.clear()
 
-    def _prove(self, exercise: Exercise) -> str | None:
-        solved = (exercise.root / exercise.solution).is_file()
-        source = (exercise.answer_source if solved else exercise.stub_source).encode()
-        if not (result := self._cache.get(exercise, source)):
-            result = self._grade(exercise, source, always_private=True)
-            if solved and not all(check.passed or check.name == PRIVATE_CHECK for check in result.checks):
-                raise CourseError(
-                    f"The solution to {exercise.id} fails its own checks here, so nothing was graded. "
-                    f"Try `course doctor`, or leave it out with --only.\n{feedback.as_text(result)}"
-                )
-            self._cache.put(exercise, source, result)
-        if solved and not result.passed:
-            return f"The solution to {exercise.id} fails your private checks. Do they ask more than the task?"
-        return None
+    @property
+    def reused(self) -> int:
+        """How many answers had been graded before."""
+        return len(self._reused)
 
-    def _grade_and_keep(self, exercise: Exercise, source: bytes) -> ExerciseResult:
-        if time.monotonic() > self._deadline:
-            raise CourseError("the time for this submission ran out first")
-        result = self._grade(exercise, source)
-        self._cache.put(exercise, source, result)
-        return result
-
-    def _grade(self, exercise: Exercise, source: bytes, *, always_private: bool = False) -> ExerciseResult:
-        """Private checks run in a second process, so that what a student is shown never saw their inputs."""
-        if not hasattr(self._local, "runner"):
-            runner = Runner(confine=self.conditions.confine, user=self.conditions.user)
-            self._local.runner = self._runners.enter_context(runner)
-        public: ExerciseResult = self._local.runner.grade(exercise, source)
-        private = self.assignment.private_checks(exercise)
-        if not private or not (public.score or always_private):
+    def _grade(self, exercise: Exercise, source: bytes) -> ExerciseResult:
+        """Private checks get a process of their own, so what a student is shown never saw their inputs."""
+        public = ExerciseResult.of(
+            exercise, self._run_checks(exercise, source, exercise.root / exercise.checks)
+        )
+        earned = [step.number for step in public.steps if not step.failure]
+        if not (earned and self.with_private_checks and self.assignment.private_checks(exercise)):
             return public
-        full: ExerciseResult = self._local.runner.grade(exercise, source, private)
-        if always_private and len(full.checks) == len(public.checks):
-            raise CourseError(
-                f"{private[0]} has no checks. Each is a function named test_..., with @step(N)."
-            )
-        if stray := [check for check in full.checks if not 1 <= check.step <= exercise.points]:
-            raise CourseError(
-                f"{private[0]}: {stray[0].name} is for a step that {exercise.id} does not have."
-            )
-        pairs = zip(public.steps, full.steps, strict=True)
-        added = [
-            CheckResult(PRIVATE_CHECK, b.number, b.failure) for a, b in pairs if b.failure and not a.failure
+        private = ExerciseResult.of(exercise, self._run_private_checks(exercise, source))
+        checked = {check.step for check in private.checks}
+        lost = [
+            step
+            for step in private.steps
+            if step.number in earned and step.number in checked and step.failure
         ]
+        added = [CheckResult(PRIVATE_CHECK, step.number, step.failure) for step in lost]
         return replace(public, checks=(*public.checks, *added))
+
+    def _run_private_checks(self, exercise: Exercise, source: bytes) -> list[CheckResult]:
+        """The student is told why an answer was not graded, so that may not quote a private file."""
+        try:
+            files = self.assignment.private_checks(exercise)
+            return [check for file in files for check in self._run_checks(exercise, source, file)]
+        except GraderFault as fault:
+            raise GraderFault(fault.cause) from None
+        except CourseError:
+            raise CourseError(
+                "One of the instructor's own checks could not be judged on this answer."
+            ) from None
+
+    def _run_checks(self, exercise: Exercise, source: bytes, check_file: Path) -> list[CheckResult]:
+        if (known := self._cache.get(check_file, source)) is not None:
+            if check_file == exercise.root / exercise.checks:
+                self._reused.append(exercise.id)
+            return known
+        if time.monotonic() > self._deadline:
+            raise GraderFault("The time for this submission ran out first.")
+        checks = self._runner().run_checks(exercise, source, check_file)
+        if not any(check.failure and check.failure.kind == "unchecked" for check in checks):
+            self._cache.put(check_file, source, checks)
+        return checks
+
+    def _runner(self) -> Runner:
+        if not hasattr(self._local, "runner"):
+            self._local.runner = Runner(confine=self.conditions.confine, user=self.conditions.user)
+            self.runners.append(self._local.runner)
+        runner: Runner = self._local.runner
+        return runner
 
 
 def cores() -> list[int]:
@@ -130,6 +141,12 @@ def for_student(result: ExerciseResult, assignment: Assignment) -> ExerciseResul
     """The same score, without what would give a private check away."""
     if assignment.show_private:
         return result
-    hidden = Failure(advice="This step passes the checks that you have, but not your instructor's.")
-    checks = (replace(each, failure=hidden) if each.name == PRIVATE_CHECK else each for each in result.checks)
-    return replace(result, checks=tuple(checks))
+    return replace(result, checks=tuple(map(_hidden, result.checks)))
+
+
+def _hidden(check: CheckResult) -> CheckResult:
+    if check.name != PRIVATE_CHECK or not check.failure:
+        return check
+    if check.failure.kind == "unchecked":
+        return replace(check, failure=Failure(advice=COULD_NOT_RUN, kind="unchecked"))
+    return replace(check, failure=Failure(advice=FAILED_IN_PRIVATE))

@@ -11,7 +11,7 @@ from toolcourse.kit.checks import CannotCheck, Mismatch
 class Diagnosed(BaseException):
     """An error that brings its own feedback, such as one whose traceback is in another process."""
 
-    failure: Failure
+    _failure: Failure  # private, since any other name may be one of the student's own
 
 
 def explain(error: BaseException, filename: str) -> Failure:
@@ -28,7 +28,7 @@ def describe_error(error: BaseException, filename: str) -> Failure:
     """The feedback, without what the error index has to add."""
     match error:
         case Diagnosed():
-            return error.failure
+            return error._failure
         case CannotCheck():
             return Failure(advice=tidy(str(error)), kind="unchecked")
         case Mismatch(called=called, got=str(got), expected=expected, tip=tip):

@@ -1,36 +1,13 @@
 """The pytest plugin behind every check: the `step` marker and the `answer` fixture."""
 
-import linecache
-import sys
 from collections.abc import Callable, Generator
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import pytest
 
-from toolcourse.grading.diagnosis import MissingName
+from toolcourse.grading.answer.loading import load_answer
 from toolcourse.grading.explain import explain
-from toolcourse.grading.portable import compile_answer
-
-
-class Answer:
-    """The student's module as a check sees it. Asking for a name that it lacks is explained as such."""
-
-    def __init__(self, module: ModuleType) -> None:
-        self.__dict__ = module.__dict__  # shared, so that `monkeypatch.setattr(answer, ...)` reaches the code
-
-    def __getattr__(self, name: str) -> Any:
-        raise MissingName(name)
-
-
-def load_answer(path: Path) -> Answer:
-    """Run a file as a fresh module. Python decodes it, and no cached bytecode can go stale."""
-    module = sys.modules["answer"] = ModuleType("answer")
-    module.__file__ = str(path)
-    linecache.cache.pop(str(path), None)
-    exec(compile_answer(path.read_bytes(), str(path)), module.__dict__)
-    return Answer(module)
 
 
 class CheckPlugin:
@@ -38,22 +15,23 @@ class CheckPlugin:
 
     def __init__(self, answer_for: Callable[[Path], Path]) -> None:
         self.answer_for = answer_for
-        self.loaded: dict[Path, Answer | BaseException] = {}
+        self.load: Callable[[Path], Any] = load_answer
+        self.loaded: dict[Path, Any] = {}
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", "step(number): the step of the task that this check belongs to")
 
     @pytest.fixture
-    def answer(self, request: pytest.FixtureRequest) -> Answer:
+    def answer(self, request: pytest.FixtureRequest) -> Any:
         """The answer under test, loaded once for all of an exercise's checks."""
         path = self.answer_for(request.path)
         if path not in self.loaded:
             try:
-                self.loaded[path] = load_answer(path)
+                self.loaded[path] = self.load(path)
             except BaseException as error:
                 self.loaded[path] = error
         loaded = self.loaded[path]
-        if isinstance(loaded, BaseException):
+        if issubclass(type(loaded), BaseException):
             raise loaded
         return loaded
 

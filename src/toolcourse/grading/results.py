@@ -62,6 +62,7 @@ class CheckResult:
     name: str
     step: int
     failure: Failure | None
+    line: int = 0  # in the check file: where it failed, or else where it begins
 
     @property
     def passed(self) -> bool:
@@ -127,8 +128,8 @@ class ExerciseResult:
         checks = [check for check in self.checks if check.step == step]
         if not checks:
             return Failure(advice="This step has no checks, so it cannot be earned.")
+        # A check that failed settles the step, even if another could not be run.
         failures = [check.failure for check in checks if check.failure]
-        # A fault in the answer comes before a check that could not run.
         return min(failures, key=lambda failure: failure.kind == "unchecked", default=None)
 
 
@@ -152,6 +153,7 @@ def load_checks(data: Iterable[dict[str, Any]]) -> list[CheckResult]:
             each["name"],
             each["step"],
             Failure(**each["failure"]) if each["failure"] else None,
+            each["line"],
         )
         for each in data
     ]

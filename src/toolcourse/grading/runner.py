@@ -4,37 +4,45 @@ import ast
 import contextlib
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Self
 
 from toolcourse.course.catalog import Exercise
-from toolcourse.errors import CourseError
-from toolcourse.grading.process import limits
-from toolcourse.grading.process.confinement import obstacle
-from toolcourse.grading.process.job import Job
-from toolcourse.grading.process.supervisor import supervise
-from toolcourse.grading.process.worker_line import Worker, start_method
-from toolcourse.grading.results import ExerciseResult, Failure
+from toolcourse.grading.process import confinement, limits
+from toolcourse.grading.process.faults import CannotConfine, GraderFault
+from toolcourse.grading.process.job import Confinement, Job
+from toolcourse.grading.process.judge_process import JudgeProcess, start_method
+from toolcourse.grading.results import CheckResult, ExerciseResult, Failure
+
+TRIES = 3
 
 
 class Runner:
-    """Keeps a worker warm for as long as it is open. Use one runner in each thread.
+    """Keeps a judge warm for as long as it is open. Use one runner in each thread.
 
-    Answers are confined wherever the system allows, so that the terminal and a batch give the same score.
-    `confine=True` insists on it. `user`, for root, names an account for answers to run as.
+    Answers are confined as far as the system allows, so that the terminal and a batch give the same score.
+    `confine=True` insists on all of it. `user`, for root, names an account for answers to run as.
+    A fault of the grader's own is tried again, and then raised as `GraderFault`. It is never a score.
     """
 
     def __init__(self, *, confine: bool | None = None, user: str | None = None) -> None:
-        if confine and obstacle():
-            raise CourseError(f"Answers cannot be confined here: {obstacle()}.")
-        self.confined = obstacle() is None if confine is None else confine
+        self.why_less_confined = confinement.obstacle()
+        if confine and self.why_less_confined:
+            raise CannotConfine(f"Answers cannot be confined here: {self.why_less_confined}.")
+        self._levels = confinement.levels(confine)
         self.method = start_method()
+        self.allowance = limits.Allowance()
         self._user = user
         self._cleanup = contextlib.ExitStack()
         self._jobs = self._cleanup.enter_context(_temporary_folder())
-        self._workers = {"light": Worker(self.method)}
+        self._judges = {"light": JudgeProcess(self.method, self._jobs)}
+
+    @property
+    def confinement(self) -> Confinement:
+        """The strongest that has not been tried here and found wanting."""
+        return self._levels[0]
 
     def __enter__(self) -> Self:
         return self
@@ -51,41 +59,53 @@ class Runner:
             return ExerciseResult.not_run(exercise, Failure(advice=advice, kind="missing"))
         return self.grade(exercise, source)
 
-    def grade(self, exercise: Exercise, source: bytes, extra_checks: Sequence[Path] = ()) -> ExerciseResult:
-        """Run the exercise's checks, and any extra check files, against this source."""
+    def grade(self, exercise: Exercise, source: bytes) -> ExerciseResult:
+        """Run the exercise's checks against this source."""
+        return ExerciseResult.of(exercise, self.run_checks(exercise, source, exercise.root / exercise.checks))
+
+    def run_checks(self, exercise: Exercise, source: bytes, check_file: Path) -> list[CheckResult]:
+        """Run any check file against an answer to this exercise, which gets a new process for it."""
         if len(source) > limits.SOURCE_BYTES:
-            return ExerciseResult.not_run(exercise, Failure(advice=limits.TOO_LONG, kind="limit"))
-        checks = [str(path) for path in (exercise.root / exercise.checks, *extra_checks)]
-        with _temporary_folder(self._jobs) as folder, self._next_worker(exercise) as worker:
-            imports = _imports(exercise.stub_source)
-            job = Job(checks, imports, folder, exercise.stub.name, self.confined, self._user)
-            job.scratch.mkdir()
-            job.answer.write_bytes(source)
-            job.events.touch()
-            started = worker.start(job)
-            return ExerciseResult.of(exercise, supervise(started["pid"], job, started["plan"]))
+            return list(
+                ExerciseResult.not_run(exercise, Failure(advice=limits.TOO_LONG, kind="limit")).checks
+            )
+        tries_left = TRIES
+        while True:
+            try:
+                return self._try(exercise, source, check_file)
+            except CannotConfine as error:
+                if len(self._levels) == 1:
+                    raise
+                self._levels, self.why_less_confined = self._levels[1:], str(error)
+            except GraderFault:
+                if not (tries_left := tries_left - 1):
+                    raise
 
     def close(self) -> None:
-        for worker in self._workers.values():
-            worker.stop()
+        for judge in self._judges.values():
+            judge.stop()
+        self._judges.clear()
         self._cleanup.close()
 
+    def _try(self, exercise: Exercise, source: bytes, check_file: Path) -> list[CheckResult]:
+        with _temporary_folder(self._jobs) as folder, self._judge_for(exercise) as judge:
+            job = Job(_libraries(exercise), folder, exercise.stub.name, self.confinement, self._user)
+            job.scratch.mkdir()
+            job.answer.write_bytes(source)
+            return judge.decide(job, check_file, self.allowance)
+
     @contextlib.contextmanager
-    def _next_worker(self, exercise: Exercise) -> Iterator[Worker]:
+    def _judge_for(self, exercise: Exercise) -> Iterator[JudgeProcess]:
         # A fork costs in proportion to the parent's size, and the libraries that keep an exercise out of the
-        # browser more than double it. Those exercises get a parent of their own.
+        # browser more than double it. Those exercises get a judge, and so a parent, of their own.
         kind = "heavy" if exercise.local_only and self.method == "fork" else "light"
-        if kind in self._workers and not self._workers[kind].alive:
-            self._workers.pop(kind).stop()
-        worker, reusable = self._workers.get(kind) or Worker(self.method), False
-        # A spawned worker serves one job, so the next warms up meanwhile.
-        self._workers[kind] = worker if self.method == "fork" else Worker(self.method)
+        if kind not in self._judges:
+            self._judges[kind] = JudgeProcess(self.method, self._jobs)
         try:
-            yield worker
-            reusable = self.method == "fork"
-        finally:
-            if not reusable:  # after an interruption too: its reply could be taken for the next job's
-                worker.stop()
+            yield self._judges[kind]
+        except BaseException:  # after an interruption too: its reply could be taken for the next job's
+            self._judges.pop(kind).stop()
+            raise
 
 
 @contextlib.contextmanager
@@ -99,12 +119,19 @@ def _temporary_folder(parent: str | None = None) -> Iterator[str]:
 
 
 @cache
-def _imports(stub: str) -> list[str]:
-    """What a stub imports, as `module` or `module:name`. Never the answer's list: that is not trusted."""
+def _libraries(exercise: Exercise) -> list[str]:
+    """What to load before any answer to it. Never from an answer, nor from a private check."""
+    used_by_checks = _imports((exercise.root / exercise.checks).read_bytes())
+    return _imports(exercise.stub_source) + [each for each in used_by_checks if not each.startswith("pytest")]
+
+
+def _imports(source: str | bytes) -> list[str]:
+    """A file's imports, as `module` or `module:name`."""
     found = []
-    for node in ast.parse(stub).body:
-        if isinstance(node, ast.Import):
-            found += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            found += [f"{node.module}:{alias.name}" for alias in node.names]
+    with contextlib.suppress(SyntaxError, ValueError):  # the judge says what is wrong with a check file
+        for node in ast.parse(source).body:
+            if isinstance(node, ast.Import):
+                found += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                found += [f"{node.module}:{alias.name}" for alias in node.names]
     return found

@@ -8,20 +8,21 @@ import linecache
 import os
 import sys
 import traceback
-import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from types import ModuleType
+from typing import Any, TypeVar
 
 import pytest
 
 from toolcourse.errors import CourseError
+from toolcourse.grading.answer.loading import load_answer
 from toolcourse.grading.diagnosis import tidy
 from toolcourse.grading.explain import explain
 from toolcourse.grading.plugin import CheckPlugin
 from toolcourse.grading.results import CheckResult
-from toolcourse.grading.streams import NoInput, Output
+from toolcourse.grading.streams import SHOWN_CHARACTERS, NoInput, Output, ignore_beta_warnings
 
 T = TypeVar("T")
 UNUSED_PLUGINS = [
@@ -41,44 +42,64 @@ class CheckSession:
         self._answer = Path()
         self._plugin = CheckPlugin(lambda _: self._answer)
         self._collected: dict[Path, list[pytest.Item]] = {}
+        self._modules: dict[Path, ModuleType] = {}
 
-    def collect(self, check_files: Sequence[Path]) -> list[pytest.Item]:
-        """The checks in these files, in the order of their steps."""
-        for path in check_files:
-            if path not in self._collected:
-                self._collected[path] = self._collect(path)
-        return sorted((item for path in check_files for item in self._collected[path]), key=step_of)
+    def module(self, check_file: Path) -> ModuleType:
+        self.collect(check_file)
+        return self._modules[check_file]
 
-    def run(self, check_files: Sequence[Path], answer: Path) -> Iterator[CheckResult]:
-        """Run the checks against the answer in this process, yielding each result as it is known."""
-        items = self.collect(check_files)
-        self._answer = answer
+    def collect(self, check_file: Path) -> list[pytest.Item]:
+        """The checks in this file, in the order of their steps."""
+        if check_file not in self._collected:
+            self._collected[check_file] = sorted(self._collect(check_file), key=step_of)
+        return self._collected[check_file]
+
+    def run(
+        self, check_file: Path, answer: Path, load: Callable[[Path], Any] = load_answer
+    ) -> Iterator[CheckResult]:
+        """Run the checks against what `load` makes of the answer, yielding each result as it is known."""
+        items = self.collect(check_file)
+        self._answer, self._plugin.load = answer, load
         self._plugin.loaded.clear()
-        warnings.filterwarnings("ignore", message=".* is in beta")  # the exercise chose the feature
+        ignore_beta_warnings()
         output = Output()
         streams = output.as_stream()
         for item, following in zip(items, [*items[1:], None], strict=False):
             with _standard_streams(streams):
                 error = _run_item(item, following)
-            printed = tidy(output.take().replace(f"{answer.parent}{os.sep}", ""))
+            printed = tidy(output.take().replace(f"{answer.parent}{os.sep}", "")[:SHOWN_CHARACTERS])
             failure = None if error is None else explain(error, str(answer))
             if failure and failure.kind != "limit":
                 failure = replace(failure, printed=printed)
-            yield CheckResult(item.name, step_of(item), failure)
+            yield CheckResult(item.name, step_of(item), failure, _line(item, error))
 
     def _collect(self, path: Path) -> list[pytest.Item]:
         # Two folders may each have a check file of this name, so the node id is the whole path.
         module = pytest.Module.from_parent(self._session, path=path, nodeid=path.as_posix())
         linecache.getlines(str(path))  # a confined process can no longer read it
         try:
-            items = [node for node in module.collect() if isinstance(node, pytest.Item)]
+            items = list(_items_in(module))
         except Exception as error:
             raise CourseError(
                 f"The checks in {path} could not be loaded: {_why_unloadable(error, path)}"
             ) from None
-        if unmarked := [item.name for item in items if not item.get_closest_marker("step")]:
-            raise CourseError(f"{path}: {unmarked[0]} needs a @step(N) marker.")
+        for item in items:
+            if not item.get_closest_marker("step"):
+                raise CourseError(f"{path}:{_line(item)}: {item.name} needs a @step(N) marker.")
+        self._modules[path] = module.obj
         return items
+
+
+def _items_in(collector: pytest.Collector) -> Iterator[pytest.Item]:
+    for node in collector.collect():
+        yield from [node] if isinstance(node, pytest.Item) else _items_in(node)
+
+
+def _line(item: pytest.Item, error: BaseException | None = None) -> int:
+    """The last line of the check file that the error passed through, or else the check's first."""
+    frames = traceback.walk_tb(error.__traceback__) if error else []
+    lines = [line for frame, line in frames if frame.f_code.co_filename == str(item.path)]
+    return lines[-1] if lines else (item.location[1] or 0) + 1
 
 
 def _why_unloadable(error: BaseException, path: Path) -> str:
@@ -92,7 +113,7 @@ def step_of(item: pytest.Item) -> int:
     return int(next(item.iter_markers("step")).args[0])
 
 
-def with_session(work: Callable[[CheckSession], T]) -> T:
+def with_session(work: Callable[[CheckSession], T], *plugins: object) -> T:
     """Start pytest with no settings, plugins or conftest.py from outside, and do `work` inside it."""
     checks = CheckSession()
     outcome: list[T | Exception] = []
@@ -100,6 +121,17 @@ def with_session(work: Callable[[CheckSession], T]) -> T:
     class Host:
         def pytest_collection(self) -> bool:
             return True  # check files are collected when they are first needed
+
+        @pytest.hookimpl(wrapper=True)
+        def pytest_fixture_setup(
+            self, fixturedef: pytest.FixtureDef[Any], request: Any
+        ) -> Generator[None, Any, Any]:
+            """pytest would end at an exit in a fixture, so it leaves that fixture unfit to be run again."""
+            try:
+                return (yield)
+            except BaseException as error:
+                fixturedef.cached_result = (None, fixturedef.cache_key(request), (error, error.__traceback__))
+                raise
 
         def pytest_runtestloop(self, session: pytest.Session) -> bool:
             checks._session = session
@@ -118,7 +150,8 @@ def with_session(work: Callable[[CheckSession], T]) -> T:
         "--disable-plugin-autoload",
     ]
     options += ["--capture=no", "--assert=plain", "--import-mode=importlib"]
-    status = pytest.main([*options, *(f"-pno:{name}" for name in UNUSED_PLUGINS)], [Host(), checks._plugin])
+    options += [f"-pno:{name}" for name in UNUSED_PLUGINS]
+    status = pytest.main(options, [Host(), checks._plugin, *plugins])
     if not outcome:
         raise CourseError(f"pytest could not start ({status!r}). Run `course doctor`.")
     if isinstance(outcome[0], Exception):
@@ -129,6 +162,8 @@ def with_session(work: Callable[[CheckSession], T]) -> T:
 def _run_item(item: pytest.Item, following: pytest.Item | None) -> BaseException | None:
     """pytest's three phases without its reports, whose tracebacks cost more than the checks themselves."""
     first: BaseException | None = None
+    if isinstance(item, pytest.Function):
+        item._initrequest()  # forget the fixtures of its last run, as pytest does for a rerun
     try:
         item.ihook.pytest_runtest_setup(item=item)
         item.ihook.pytest_runtest_call(item=item)

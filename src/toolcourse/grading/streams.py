@@ -1,11 +1,13 @@
 """Standard streams for an answer under test: it may print a fair amount, and nobody is there to type."""
 
 import io
+import warnings
 from typing import NoReturn
 
 from toolcourse.grading.process import limits
 
-KEPT_BYTES = 500
+KEPT_BYTES = 100_000  # between one look and the next
+SHOWN_CHARACTERS = 500
 
 
 # Neither is an Exception, so that an answer's own `except Exception` does not hide them.
@@ -18,22 +20,22 @@ class InputRequested(BaseException):
 
 
 class Output(io.RawIOBase):
-    """Counts what is written, and keeps the start of it for the feedback."""
+    """Counts what is written, and keeps the start of it."""
 
     name = "<output>"
 
     def __init__(self) -> None:
         self.count = 0
-        self.kept = b""
+        self.kept = bytearray()
 
     def writable(self) -> bool:
         return True
 
     def write(self, data: bytes) -> int:  # type: ignore[override]
         self.count += len(data)
-        self.kept += bytes(data[: max(0, KEPT_BYTES - len(self.kept))])
         if self.count > limits.OUTPUT_BYTES:
             raise OutputFlood
+        self.kept += data[: max(0, KEPT_BYTES - len(self.kept))]
         return len(data)
 
     def as_stream(self) -> io.TextIOWrapper:
@@ -42,8 +44,8 @@ class Output(io.RawIOBase):
 
     def take(self) -> str:
         """What was printed since the last call."""
-        kept, self.kept = self.kept, b""
-        return kept.decode(errors="replace").strip()
+        kept, self.kept = self.kept, bytearray()
+        return kept.decode(errors="replace")
 
 
 class NoInput(io.TextIOBase):
@@ -51,3 +53,8 @@ class NoInput(io.TextIOBase):
         raise InputRequested
 
     readline = read
+
+
+def ignore_beta_warnings() -> None:
+    """The exercise chose the feature, not the student."""
+    warnings.filterwarnings("ignore", message=".* is in beta")

@@ -92,7 +92,7 @@ def _grader(runner: Runner) -> str:
     result = runner.grade(exercise, b"")
     if not all(check.failure and check.failure.kind == "missing" for check in result.checks):
         raise CourseError(f"An empty answer to {exercise.id} gave an unexpected result: {result.to_json()}")
-    return f"works, by {runner.method}, {'confined' if runner.confined else 'not confined'}"
+    return f"works, by {runner.method}, with confinement: {runner.confinement}"
 
 
 def _tracing() -> str:

@@ -12,6 +12,7 @@ from toolcourse.course.assignment import SETTINGS, Assignment
 from toolcourse.course.untouched import is_stub
 from toolcourse.errors import CourseError
 from toolcourse.files import STATE, files_in, fingerprint, write_atomically
+from toolcourse.grading.proof import prove_own_checks
 from toolcourse.student.workspace import ASSIGNMENT, HOMEWORKS, Workspace, exercises_of
 
 FORMAT = 1
@@ -27,6 +28,8 @@ def init(folder: Path, assignment: Path | None = None, only: Sequence[str] = ())
     chosen = Assignment.load(assignment, only) if assignment or only else workspace.assignment
     if chosen.folder and assignment and chosen.folder.is_relative_to(workspace.root):
         raise CourseError(f"{folder} holds your assignment's solutions and private checks. Name another.")
+    if assignment:
+        prove_own_checks(chosen)
     yield from sync(workspace, chosen)
     yield f"Your work folder is {workspace.root}. Change to it and run `course`."
 

@@ -72,7 +72,7 @@ def test_cannot_read_the_solutions_or_the_wrong_answers(assert_blocked, first_to
         "os.rename(path, path + '.moved')",
         "os.remove(path)",
         "os.listdir('../..')",
-        "open('../events', 'a')",
+        "open('../stack', 'a')",
         "open(f'/proc/{os.getppid()}/environ').read()",
     ],
 )
@@ -87,7 +87,9 @@ def test_cannot_change_a_files_mode_or_times(runners, grade, private):
 
 
 def test_cannot_read_a_folder_on_the_instructors_python_path(grade, private, monkeypatch):
-    monkeypatch.setenv("PYTHONPATH", str(private.parent))
+    monkeypatch.setenv(
+        "PYTHONPATH", str(private.parent), prepend=os.pathsep if "PYTHONPATH" in os.environ else None
+    )
     with Runner(confine=True) as runner:
         assert grade(runner, f"open({str(private)!r})").checks[0].failure.error == "PermissionError"
 
@@ -125,15 +127,16 @@ def test_cannot_touch_or_start_a_process(assert_blocked, probe):
         other.kill()
 
 
-def test_holds_no_descriptor_but_its_own_reports(runners, grade):
+def test_holds_no_descriptor_but_its_line_to_the_judge(runners, grade):
     probe = """
 def target(fd):
     try:
         return os.readlink(f"/proc/self/fd/{fd}")
     except OSError:
         return "/dev/null"
-held = {os.path.basename(target(fd)) for fd in range(200)}
-assert held == {"null", "events", "stack"}, held
+names = [os.path.basename(target(fd)).partition(":")[0] for fd in range(200)]
+held = sorted(name for name in names if name != "null")
+assert held == ["pipe", "pipe", "stack"], held
 """
     result = grade(runners[0], probe)
     assert result.passed, feedback.as_text(result)
@@ -167,6 +170,7 @@ with tempfile.TemporaryDirectory() as folder:
     sqlite3.connect(f"{folder}/a.db").executescript("PRAGMA journal_mode=WAL; CREATE TABLE t (x)")
     shutil.copy2(f"{folder}/a.db", "b.db")
 asyncio.run(asyncio.to_thread(zoneinfo.ZoneInfo, "Asia/Shanghai"))
+import pathlib; pathlib.Path('new').touch(); assert os.path.exists('new')
 httpx.Client(), uuid.uuid4(), mimetypes.guess_type("a.png"), os.cpu_count()
 """
     result = grade(runners[0], probe)

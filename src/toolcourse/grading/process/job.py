@@ -1,25 +1,23 @@
-"""One answer to grade, as plain data, and the files through which its process reports."""
+"""One answer to grade, as plain data."""
 
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
+
+Confinement = Literal["full", "calls only", "none"]
+"""Landlock and seccomp; seccomp alone, which shuts off the network and other processes; neither."""
 
 
 @dataclass(frozen=True)
 class Job:
-    """It only names the answer: whatever the warm parent sees, a later child could read."""
+    """What the answer's process is told. It only names the answer, and says nothing of the checks."""
 
-    check_files: list[str]
-    imports: list[str]  # what the stub imports, which a warm parent loads once
+    imports: list[str]  # the libraries that the stub and the public checks use, which are loaded once
     folder: str  # made for this job, in its runner's own folder, and removed after it
     filename: str
-    confine: bool
+    confinement: Confinement
     user: str | None
-
-    @property
-    def checks(self) -> list[Path]:
-        return [Path(name) for name in self.check_files]
 
     @property
     def scratch(self) -> Path:
@@ -31,23 +29,13 @@ class Job:
         return self.scratch / self.filename
 
     @property
-    def events(self) -> Path:
-        """One JSON line for each finished check. A file, so that what was reported survives a kill."""
-        return Path(self.folder, "events")
-
-    @property
     def stack(self) -> Path:
         """Where the code was when it had to be stopped."""
         return Path(self.folder, "stack")
 
-    @property
-    def trouble(self) -> Path:
-        """Why the process could not be set up, which is no fault of the answer."""
-        return Path(self.folder, "trouble")
-
-    def to_line(self) -> str:
+    def to_json(self) -> str:
         return json.dumps(asdict(self))
 
     @classmethod
-    def from_line(cls, line: str) -> Self:
-        return cls(**json.loads(line))
+    def from_json(cls, text: str | bytes) -> Self:
+        return cls(**json.loads(text))

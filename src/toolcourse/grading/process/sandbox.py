@@ -1,6 +1,7 @@
 """Confine an answer's process, as an ordinary user on Linux: Landlock for files, seccomp for the rest."""
 
 import ctypes
+import itertools
 import mimetypes
 import os
 import signal
@@ -13,6 +14,9 @@ from landlockpy import AccessFS, Ruleset
 
 from toolcourse.course.catalog import course_root
 from toolcourse.files import PACKAGE, package_folders
+from toolcourse.grading.process.faults import CannotConfine
+from toolcourse.grading.process.job import Confinement, Job
+from toolcourse.grading.process.scratch import become_user
 from toolcourse.grading.process.syscalls import SyscallFilter
 
 LIBRARY_FOLDERS = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", f"{sys.base_prefix}/lib"]
@@ -22,34 +26,75 @@ SYSTEM_DATA = [
     *mimetypes.knownfiles,
 ]
 PR_SET_PDEATHSIG = 1
+MOVE_LIBRARIES = (
+    "Answers cannot be confined here, since a confined process cannot read {file}. This happens on a Windows "
+    "drive under WSL. Move the course and its Python environment to a Linux folder, such as your home folder."
+)
+MOVE_TEMPORARY = (
+    "Answers cannot be confined here, since Landlock does not work on the drive that holds {folder}. "
+    "Set TMPDIR to a folder on a Linux drive, such as /tmp."
+)
 
 
 class Sandbox:
-    """Built once in the warm parent, since listing the libraries is slow, and entered by each child.
+    """Built once in the process that forks, since listing the libraries is slow, and entered by each child.
 
     Landlock only grants, and a process gets what all of its layers grant. The first layer, shared, grants the
     libraries piece by piece around the solutions, and the folder of all this runner's jobs. The second, made
     for each job, grants the libraries whole and that job's scratch folder alone.
     """
 
-    def __init__(self, jobs: Path) -> None:
+    def __init__(self, jobs: Path, confinement: Confinement) -> None:
         self._filter = SyscallFilter()
         self._roots = _readable_roots()
-        self._shared = Ruleset()
-        _grant(self._shared, _readable_pieces(self._roots), listable=self._roots, writable=jobs)
+        self._needed = list(_a_file_of_each_library_folder())
+        self._shared = Ruleset() if confinement == "full" else None
+        if self._shared:
+            _grant(self._shared, _readable_pieces(self._roots), listable=self._roots, writable=jobs)
 
-    def grant(self, scratch: Path) -> None:
-        """Make this job's layer."""
-        self._own = Ruleset()
-        _grant(self._own, self._roots, listable=self._roots, writable=scratch)
-
-    def enter(self) -> None:
-        """Confine this process, which must have one thread, for good."""
+    def confine(self, job: Job) -> None:
+        """Confine this process, which must have one thread, for good. Each step gives up a right."""
+        layers = []
+        if self._shared:
+            _grant(own := Ruleset(), self._roots, listable=self._roots, writable=job.scratch)
+            layers = [self._shared, own]
+        become_user(job)
+        needed = list(filter(_can_open, self._needed))
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
-        for layer in (self._shared, self._own):
-            with layer:  # closed, or an answer could add rules to the layer that later jobs share
-                layer.restrict()
-        self._filter.load()
+        try:
+            for layer in layers:
+                with layer:  # closed, or an answer could add rules to the layer that later jobs share
+                    layer.restrict()
+            self._filter.load()
+        except OSError as error:
+            raise CannotConfine(
+                f"Answers cannot be confined here, since the kernel refused: {error}."
+            ) from None
+        if layers:
+            _try_out(job, needed)
+
+
+def _try_out(job: Job, needed: list[Path]) -> None:
+    """A kernel can have Landlock and still ignore its grants on some drives, or its refusals."""
+    for path in needed:
+        if not _can_open(path):
+            raise CannotConfine(MOVE_LIBRARIES.format(file=path))
+    if not _can_open(job.answer) or _can_open(job.stack):
+        raise CannotConfine(MOVE_TEMPORARY.format(folder=job.scratch.parents[2]))
+
+
+def _can_open(path: Path) -> bool:
+    try:
+        os.close(os.open(path, os.O_RDONLY))
+    except PermissionError:
+        return False
+    return True
+
+
+def _a_file_of_each_library_folder() -> Iterator[Path]:
+    yield from (PACKAGE / "__init__.py", Path(sysconfig.get_path("stdlib"), "os.py"))
+    for folder in package_folders():
+        yield from itertools.islice(folder.glob("*.dist-info/METADATA"), 1)
 
 
 def _grant(ruleset: Ruleset, readable: Iterable[Path], listable: Iterable[Path], writable: Path) -> None:

@@ -1,91 +1,83 @@
-"""Watch an answer's process, stop it at a limit, and read what it reported."""
+"""Watch an answer's process from a thread of the judge's, and stop it at a limit."""
 
 import contextlib
-import json
 import os
 import re
 import signal
 import sys
-import time
-from collections.abc import Sequence
+import threading
+from typing import Self
 
 import psutil
 
-from toolcourse.errors import CourseError
 from toolcourse.grading.process import limits
 from toolcourse.grading.process.job import Job
-from toolcourse.grading.results import ENDED, CheckResult, Failure, completed, load_checks
+from toolcourse.grading.results import Failure
 
-TICK = 0.001
-TICKS_PER_LOOK = 50
-
-
-def supervise(pid: int, job: Job, plan: Sequence[tuple[str, int]]) -> list[CheckResult]:
-    """The result of each planned check. One that was not reported as passed has failed."""
-    unfinished = ENDED
-    with contextlib.suppress(psutil.NoSuchProcess):
-        process = psutil.Process(pid)
-        try:
-            if limit := _wait(process, job, len(plan)):
-                unfinished = Failure(got=_where(process, job), advice=limit, kind="limit")
-        finally:
-            _kill(process)
-    if job.trouble.exists() and (trouble := job.trouble.read_text(encoding="utf-8")):
-        raise CourseError(f"The grader could not set up a process for {job.filename}. {trouble}")
-    return completed(plan, _reported(job), unfinished)
+TICK = 0.05
 
 
-def _wait(process: psutil.Process, job: Job, checks: int) -> str | None:
-    """Wait until every check has reported or the process is gone; or else return the limit that it broke."""
-    with contextlib.suppress(psutil.NoSuchProcess), job.events.open("rb") as events:
-        cpu_before = cpu = sum(process.cpu_times()[:2])
-        memory_before = process.memory_info().rss
-        waited = stalled = 0.0  # counted in ticks, so that a suspended laptop runs up no time
-        while process.status() != psutil.STATUS_ZOMBIE:
-            for _ in range(TICKS_PER_LOOK):
-                checks -= events.read().count(b"\n")
-                if checks <= 0:
-                    return None
-                time.sleep(TICK)
-            last, cpu = cpu, sum(process.cpu_times()[:2])
-            if cpu - cpu_before > limits.CPU_SECONDS:
+class Supervisor:
+    """While it is open. Afterwards the process is gone, with whatever it started."""
+
+    def __init__(self, pid: int, job: Job, allowance: limits.Allowance) -> None:
+        self.stopped_for: Failure | None = None
+        self._process, self._job, self._allowance = psutil.Process(pid), job, allowance
+        self._cpu_before, self._memory_before = _cpu(self._process), self._process.memory_info().rss
+        self._done = threading.Event()
+        self._thread = threading.Thread(target=self._watch, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._done.set()
+        self._thread.join()
+        kill(self._process)
+
+    def _watch(self) -> None:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            if limit := self._limit_broken():
+                self.stopped_for = Failure(got=self._where(), advice=limit, kind="limit")
+                kill(self._process)
+
+    def _limit_broken(self) -> str | None:
+        """Time is counted in ticks, so that a suspended laptop runs none up."""
+        judge, cpu, waited, stalled = psutil.Process(), self._cpu_before, 0.0, 0.0
+        progress = (cpu, _main_threads_cpu(judge))
+        while not self._done.wait(TICK):
+            cpu = _cpu(self._process)
+            if cpu - self._cpu_before > self._allowance.cpu_seconds:
                 return limits.TOO_SLOW
-            if process.memory_info().rss - memory_before > limits.MEMORY_MB * 2**20:
+            if self._process.memory_info().rss - self._memory_before > limits.MEMORY_MB * 2**20:
                 return limits.TOO_BIG
-            if cpu == last and _waiting_for_a_core(process):
+            last, progress = progress, (cpu, _main_threads_cpu(judge))
+            if progress == last and _waiting_for_a_core(self._process):
                 continue
-            waited += TICK * TICKS_PER_LOOK
-            stalled = stalled + TICK * TICKS_PER_LOOK if cpu == last else 0
-            if stalled > limits.STALL_SECONDS or waited > limits.WALL_SECONDS:
+            waited += TICK
+            stalled = stalled + TICK if progress == last else 0
+            if stalled > self._allowance.stall_seconds or waited > limits.WALL_SECONDS:
                 return limits.STALLED
-    return None
+        return None
 
-
-def _waiting_for_a_core(process: psutil.Process) -> bool:
-    """Whether the machine, not the code, is the reason for no progress. Only Linux tells."""
-    with contextlib.suppress(psutil.NoSuchProcess, FileNotFoundError):
-        return sys.platform == "linux" and any(
-            psutil.Process(thread.id).status() == psutil.STATUS_RUNNING for thread in process.threads()
-        )
-    return False
-
-
-def _where(process: psutil.Process, job: Job) -> str:
-    """Ask the process for its stack, and find the answer's line in it."""
-    if sys.platform == "win32":
+    def _where(self) -> str:
+        """Ask the process for its stack, and find the answer's line in it."""
+        if sys.platform == "win32":
+            return ""
+        name = self._job.filename
+        with contextlib.suppress(psutil.Error, OSError):
+            self._process.send_signal(signal.SIGUSR1)
+            for _ in range(20):
+                self._done.wait(0.01)
+                stack = self._job.stack.read_text(encoding="utf-8", errors="replace")
+                if found := re.search(rf'{re.escape(name)}", line (\d+) ', stack):
+                    return f"stopped at {name}:{found[1]}"
         return ""
-    with contextlib.suppress(psutil.Error, OSError):
-        process.send_signal(signal.SIGUSR1)
-        for _ in range(200):
-            time.sleep(TICK)
-            stack = job.stack.read_text(encoding="utf-8", errors="replace")
-            if found := re.search(rf'{re.escape(job.filename)}", line (\d+) ', stack):
-                return f"stopped at {job.filename}:{found[1]}"
-    return ""
 
 
-def _kill(process: psutil.Process) -> None:
-    """End the process and whatever it started."""
+def kill(process: psutil.Process) -> None:
+    """End a process and whatever it started."""
     with contextlib.suppress(psutil.Error, OSError):
         if sys.platform == "win32":
             for child in process.children(recursive=True):
@@ -96,11 +88,19 @@ def _kill(process: psutil.Process) -> None:
         process.kill()
 
 
-def _reported(job: Job) -> list[CheckResult]:
-    results: list[CheckResult] = []
-    with contextlib.suppress(
-        ValueError, TypeError, LookupError, AttributeError, RecursionError
-    ):  # a line cut short ends it
-        for line in job.events.read_bytes().splitlines():
-            results += load_checks(json.loads(line))
-    return results
+def _cpu(process: psutil.Process) -> float:
+    return sum(process.cpu_times()[:2])
+
+
+def _main_threads_cpu(judge: psutil.Process) -> float:
+    """While the judge works, the answer's process is waiting for it, which is no stall."""
+    return sum(judge.threads()[0][1:])
+
+
+def _waiting_for_a_core(process: psutil.Process) -> bool:
+    """Whether the machine, not the code, is the reason for no progress. Only Linux tells."""
+    with contextlib.suppress(psutil.NoSuchProcess, FileNotFoundError):
+        return sys.platform == "linux" and any(
+            psutil.Process(thread.id).status() == psutil.STATUS_RUNNING for thread in process.threads()
+        )
+    return False

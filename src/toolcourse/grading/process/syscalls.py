@@ -9,7 +9,7 @@ import tempfile
 import termios
 
 import pyseccomp as seccomp
-from pyseccomp import EQ, MASKED_EQ, Arg
+from pyseccomp import EQ, MASKED_EQ, NE, Arg
 
 # Calls that reach a file by its path are safe to list because Landlock judges them.
 ALLOWED = """
@@ -17,7 +17,7 @@ ALLOWED = """
     pipe pipe2 ftruncate flock umask chdir fchdir getcwd getdents64
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
     listxattr llistxattr flistxattr
-    mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2 symlink symlinkat
+    mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
     brk mmap munmap mremap mprotect madvise
     futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity exit exit_group restart_syscall
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack alarm setitimer getitimer pause
@@ -26,14 +26,15 @@ ALLOWED = """
     clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage getrlimit
     getpid getppid gettid getuid geteuid getgid getegid getgroups getcpu getrandom uname sysinfo
 """
-# Landlock does not guard a file's mode, owner or times. Copying sets them, so these succeed and do nothing.
-IGNORED = "chmod fchmod fchmodat chown fchown lchown fchownat utimensat"
+# Landlock does not guard a file's mode or owner. Copying sets them, so these succeed and do nothing.
+IGNORED = "chmod fchmod fchmodat chown fchown lchown fchownat"
 IGNORED += " fsync fdatasync"  # a scratch folder need not survive a power cut, and disks are slow
 # These get a PermissionError that the feedback can explain. Other calls look absent, so that libc falls back.
 REFUSED = "socket connect bind fork vfork execve execveat kill tkill tgkill ptrace truncate link linkat"
+REFUSED += " symlink symlinkat"  # a check reads the scratch folder, and would follow one out of it
 
 CLONE_THREAD = 0x10000
-PR_SET_SECCOMP, SECCOMP_MODE_FILTER = 22, 2
+PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 22, 38, 2
 # F_SETOWN is absent: with it, a pipe can be made to signal any process.
 FCNTL = [
     "F_DUPFD",
@@ -65,6 +66,7 @@ class SyscallFilter:
 
     def load(self) -> None:
         libc = ctypes.CDLL(None, use_errno=True)
+        libc.prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
         if libc.prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.byref(self._program)) != 0:
             raise OSError(ctypes.get_errno(), "the kernel refused the seccomp filter")
 
@@ -87,6 +89,9 @@ def _rules() -> seccomp.SyscallFilter:
         "clone", Arg(0, MASKED_EQ, CLONE_THREAD, CLONE_THREAD)
     )  # threads, but no process that could outlive it
     rules.add_rule(seccomp.ERRNO(errno.EPERM), "clone", Arg(0, MASKED_EQ, CLONE_THREAD, 0))
+    # Setting a file's times is ignored too. But `Path.touch` asks for "now", and makes a file if that fails.
+    rules.add_rule(seccomp.ERRNO(0), "utimensat", Arg(2, NE, 0))
+    rules.add_rule(seccomp.ERRNO(errno.EPERM), "utimensat", Arg(2, EQ, 0))
     # asyncio needs a connected pair. A datagram pair could still send to any address.
     allow("socketpair", Arg(0, EQ, socket.AF_UNIX), Arg(1, MASKED_EQ, 0xF, socket.SOCK_STREAM))
     allow("prlimit64", Arg(0, EQ, 0), Arg(2, EQ, 0))  # reading its own limits

@@ -7,7 +7,7 @@ If the attempt raised, every expectation but `raises` fails, and the error is wh
 about a wrong result: advice about an error goes in `if_raised`, so that a crash for another reason gets none.
 """
 
-import pytest
+from typing import Any
 
 from toolcourse.kit.checks.agents import (
     agent_run,
@@ -19,10 +19,16 @@ from toolcourse.kit.checks.agents import (
     with_runtime,
 )
 from toolcourse.kit.checks.calls import ainvoke, invoke, refused, reply_to_call, spec, unhandled, whole_call
-from toolcourse.kit.checks.outcome import CannotCheck, Mismatch, Outcome, attempt, describe, run
+from toolcourse.kit.checks.outcome import CannotCheck, Mismatch, Outcome, describe
+from toolcourse.kit.checks.probes import attempt, run
 
-step = pytest.mark.step
-"""`@step(2)` ties a check to step 2 of the task."""
+
+def step(number: int) -> Any:
+    """`@step(2)` ties a check to step 2 of the task."""
+    import pytest  # here, since an answer's process loads this package and has no use for pytest
+
+    return pytest.mark.step(number)
+
 
 __all__ = [
     "CannotCheck",

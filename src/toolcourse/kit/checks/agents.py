@@ -11,8 +11,9 @@ from langchain_core.tools import BaseTool
 from langgraph._internal._constants import CONFIG_KEY_RUNTIME
 from langgraph.runtime import Runtime
 
-from toolcourse.kit.checks.calls import name_of
-from toolcourse.kit.checks.outcome import Outcome, attempt
+from toolcourse.kit.checks.calls import is_async_only, name_of, use_tool
+from toolcourse.kit.checks.outcome import Outcome
+from toolcourse.kit.checks.probes import probe
 from toolcourse.kit.display import format_call
 from toolcourse.kit.model.in_process import ScriptedModel
 from toolcourse.kit.script import Step, call, say
@@ -31,13 +32,10 @@ def agent_run(
     tools: Sequence[BaseTool], *steps: Step, state: Mapping[str, Any] | None = None, **agent_options: Any
 ) -> Outcome:
     """Have a scripted model take these steps, starting from `state`. The result is the final state."""
-
-    def converse() -> Any:
-        agent = create_agent(ScriptedModel([*steps, say("Done.")]), tools, **agent_options)
-        return agent.invoke({**question("Go ahead."), **(state or {})})
-
     given = "".join(f", from {key}={value!r}" for key, value in (state or {}).items() if key != "messages")
-    return attempt(f"{calls_in(steps)} inside an agent{given}", converse)
+    return probe(
+        f"{calls_in(steps)} inside an agent{given}", _converse, tools, steps, state or {}, agent_options
+    )
 
 
 def in_agent(tool: Any, arguments: dict[str, Any], **agent_options: Any) -> Outcome:
@@ -66,13 +64,28 @@ def with_runtime(tool: BaseTool, arguments: Mapping[str, Any], note: str, **fiel
         "state": {"messages": []},
         "context": None,
         "config": {},
-        "stream_writer": lambda _: None,
+        "stream_writer": _discard,
         "tool_call_id": "call_1",
         "store": None,
     }
-    runtime: ToolRuntime[Any, Any] = ToolRuntime(**(blank | fields))
-    called = f"{format_call(tool.name, arguments)} {note}"
+    called = f"{format_call(name_of(tool), arguments)} {note}"
+    return probe(called, _use_with_runtime, tool, arguments, blank | fields)
+
+
+def _use_with_runtime(tool: BaseTool, arguments: Mapping[str, Any], fields: dict[str, Any]) -> Any:
+    runtime: ToolRuntime[Any, Any] = ToolRuntime(**fields)
     # `get_stream_writer`, `get_store` and `get_runtime` look in the config, as they do inside an agent.
     ambient = Runtime(context=runtime.context, store=runtime.store, stream_writer=runtime.stream_writer)
-    config: Any = {"configurable": {CONFIG_KEY_RUNTIME: ambient}}
-    return attempt(called, lambda: tool.invoke({**arguments, "runtime": runtime}, config))
+    return use_tool(tool, {**arguments, "runtime": runtime}, {"configurable": {CONFIG_KEY_RUNTIME: ambient}})
+
+
+def _converse(
+    tools: Sequence[BaseTool], steps: Sequence[Step], state: Mapping[str, Any], options: dict[str, Any]
+) -> Any:
+    agent = create_agent(ScriptedModel([*steps, say("Done.")]), tools, **options)
+    start: Any = {**question("Go ahead."), **state}
+    return agent.ainvoke(start) if any(map(is_async_only, tools)) else agent.invoke(start)
+
+
+def _discard(_: Any) -> None:
+    """A stream writer that nobody listens to."""

@@ -1,6 +1,5 @@
 """What came of trying something, and the expectations that can be put to it."""
 
-import asyncio
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -101,24 +100,6 @@ class Outcome:
 
     def _labelled(self, value: Any) -> str:
         return f"{self.label}: {describe(value)}" if self.label else describe(value)
-
-
-def attempt(called: str, action: Callable[[], Any]) -> Outcome:
-    """Run `action`, and await what it returns if that is a coroutine. `called` tells the student what ran."""
-    try:
-        result = action()
-        return Outcome(called, asyncio.run(result) if inspect.iscoroutine(result) else result)
-    except Mismatch:
-        raise
-    except Exception as error:
-        return Outcome(called, error=error)
-
-
-def run(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Outcome:
-    """Call a plain or async function."""
-    shown = [*map(describe, args), *(f"{name}={describe(value)}" for name, value in kwargs.items())]
-    name = getattr(function, "__name__", None) or describe(function)
-    return attempt(f"{name}({', '.join(shown)})", lambda: function(*args, **kwargs))
 
 
 def describe(value: Any) -> str:
