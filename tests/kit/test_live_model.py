@@ -94,6 +94,12 @@ def test_the_server_is_quoted_without_any_part_of_the_key(service, status, code,
     assert f"{said} ([hidden])" in str(caught.value)
 
 
+def test_a_model_at_another_host_is_reached_through_the_proxy(service):
+    os.environ["http_proxy"] = os.environ["COURSE_BASE_URL"].removesuffix("/v1")
+    os.environ["COURSE_BASE_URL"] = "http://model.invalid/v1"
+    assert ask() == "From the server."
+
+
 def test_an_error_that_no_setting_causes_keeps_its_type(service):
     service.script = []
     with pytest.raises(openai.BadRequestError):

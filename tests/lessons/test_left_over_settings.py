@@ -69,6 +69,8 @@ def test_the_lesson_with_real_servers_works_and_sends_nothing(machine, received,
     lesson = nbformat.read(next(path for path in LESSONS if path.stem.endswith("real_servers")), as_version=4)
     lesson.cells.append(nbformat.v4.new_code_cell(FLUSH))
     NotebookClient(lesson, timeout=180).execute(cwd=tmp_path, env=machine)
+    outputs = [output for cell in lesson.cells for output in cell.get("outputs", [])]
+    assert [output.text for output in outputs if output.get("name") == "stderr"] == []
     assert received == []
 
 

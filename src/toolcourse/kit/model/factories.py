@@ -32,5 +32,6 @@ def scripted_model(script: Script, *, log: list[dict[str, Any]] | None = None) -
         http_client=client_for(service),
         http_async_client=async_client_for(service),
         openai_proxy=None,
+        http_socket_options=(),  # or it warns about sockets on any machine with a proxy
         max_retries=0,
     )
