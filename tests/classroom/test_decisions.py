@@ -179,3 +179,12 @@ def test_an_entry_that_was_sorted_out_is_gone(tmp_path, make, grade, runs, answe
     assert grade(source, tmp_path / "out").totals == {"amy": "", "amy (1)": ""}
     (source / "amy (1)").rename(tmp_path / "aside")
     assert grade(source, tmp_path / "out").totals == {"amy": "1"}
+
+
+def test_an_override_that_new_work_has_outgrown_is_pointed_out(regrade, make, answers):
+    (regrade.out / "overrides.csv").write_text(HEADER + "oz,total,0,Nothing to run")
+    regrade()
+    (regrade.source / "oz.rar").unlink()
+    make.folder(regrade.source, {f"oz/{FILE}": answers[3]})
+    graded = regrade()
+    assert graded.totals["oz"] == "0" and graded.warnings == ["outgrown"]

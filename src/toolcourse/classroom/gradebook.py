@@ -160,7 +160,7 @@ class Gradebook:
 
 
 def _recognise(table: Table) -> tuple[Lms, Export]:
-    for system in SYSTEMS:
+    for system in reversed(SYSTEMS):
         if export := system.read_export(table):
             return system, export
     raise CourseError(

@@ -63,7 +63,7 @@ class GradedFolder:
         overrides = Overrides(self._out / OVERRIDES, self._assignment, Names(people))
         path, present = self._out / GRADES, {person.student for person in people}
         notes = list(self._reweighted(overrides))
-        if self._last.rows and path.exists() and fingerprint(path.read_bytes()) != self._last.replacing:
+        if self._last.rows and path.exists() and fingerprint(path.read_bytes()) not in self._last.unedited:
             notes += grade_table.carry_edits(path, self._last.rows, present, overrides, self._assignment)
         return overrides, notes
 
@@ -78,7 +78,13 @@ class GradedFolder:
             grades = list(
                 self._draft_students(overrides, _pair_notes(pairs), book, feedback, results, report)
             )
-            notes = [*notes, *carried, *shared_ids(grades), *self._fill(book, grades)]
+            notes = [
+                *notes,
+                *carried,
+                *self._outgrown(grades),
+                *shared_ids(grades),
+                *self._fill(book, grades),
+            ]
             if overrides.changed:
                 replace_with_backup(self._out, overrides.path, overrides.to_bytes())
             notes += feedback.place(self._standing(grades))
@@ -103,6 +109,14 @@ class GradedFolder:
             if each.score and before != now[each.column]:
                 fields = {"student": each.student, "exercise": each.column, "score": each.score}
                 yield note("reweighted", before=before, now=now[each.column], **fields)
+
+    def _outgrown(self, grades: Sequence[Grade]) -> Iterator[Note]:
+        """An override stays when new work or new checks change the score under it, but deserves a look."""
+        for grade in grades:
+            before = self._last.under_overrides.get(grade.person.student, {})
+            for column, score in grade.overridden.items():
+                if score is not None and score != before.get(column, score):
+                    yield note("outgrown", student=grade.person.student, exercise=column, score=score)
 
     def _draft_students(
         self,
@@ -160,13 +174,20 @@ class GradedFolder:
         return paths
 
     def _commit(self, grades: Sequence[Grade], book: Gradebook | None) -> None:
-        """Should the run die half way, `replacing` keeps the old grades.csv from seeming edited."""
+        """Should the run die half way, the old grades.csv must not seem to be an edit of the new."""
         path = self._out / GRADES
         rows = {grade.person.student: grade_table.written(grade) for grade in grades}
-        replacing = fingerprint(path.read_bytes()) if path.exists() else ""
-        run = LastRun(rows, maxima(self._assignment), "", self.store.without_work(), self._last.gradebooks)
-        self.store.commit(replace(run, replacing=replacing))
-        replace_with_backup(self._out, path, grade_table.to_bytes(rows, self._assignment))
+        old, new = path.read_bytes() if path.exists() else b"", grade_table.to_bytes(rows, self._assignment)
+        run = LastRun(
+            rows=rows,
+            maxima=maxima(self._assignment),
+            unedited=[fingerprint(new)],
+            under_overrides={each.person.student: each.overridden for each in grades if each.overridden},
+            restored=self.store.without_work(),
+            gradebooks=self._last.gradebooks,
+        )
+        self.store.commit(replace(run, unedited=[fingerprint(new), fingerprint(old)]))
+        replace_with_backup(self._out, path, new)
         self.store.commit(run)
         if book:
             replace_with_backup(self._out, self._out / GRADEBOOK, book.to_bytes())

@@ -24,7 +24,7 @@ class Grade:
     remarks: list[Note] = field(default_factory=list)
     declared_id: str = ""
     receipts: list[Receipt] = field(default_factory=list)
-    overridden: frozenset[str] = frozenset()  # exercise ids, and perhaps TOTAL
+    overridden: dict[str, float | None] = field(default_factory=dict)  # the score that each column would have
 
     @property
     def notes(self) -> list[Note]:
@@ -60,16 +60,19 @@ def grade_of(
     causes = [
         mark.cause for e, mark in marks.items() if mark.cause and scores[e.id] is None and total is None
     ]
+    before = earned | {TOTAL: summed}
     remarks = [
-        *_decisions(overrides, earned | {TOTAL: summed}),
+        *_decisions(overrides, before),
         *(each for mark in marks.values() for each in mark.notes),
         *marked.notes,
         *_lateness(marked, assignment),
         *more,
     ]
     blanks = [cause for n, cause in enumerate(causes) if cause not in causes[:n]]
-    person, declared = marked.person, marked.declared_id
-    return Grade(person, total, scores, blanks, remarks, declared, marked.receipts, frozenset(decided))
+    overridden = {column: before[column] for column in decided}
+    return Grade(
+        marked.person, total, scores, blanks, remarks, marked.declared_id, marked.receipts, overridden
+    )
 
 
 def total_of(scores: list[float | None]) -> float | None:

@@ -24,7 +24,8 @@ FORMAT = 1
 class LastRun:
     rows: dict[str, Written] = field(default_factory=dict)  # of grades.csv, by student
     maxima: dict[str, float] = field(default_factory=dict)  # of its columns
-    replacing: str = ""  # the fingerprint of the grades.csv before it, until the new one is in place
+    unedited: list[str] = field(default_factory=list)  # fingerprints of a grades.csv with no edit to carry
+    under_overrides: dict[str, dict[str, float | None]] = field(default_factory=dict)  # by student and column
     restored: list[str] = field(default_factory=list)  # the students who were known only from results.json
     gradebooks: dict[str, History] = field(default_factory=dict)  # by the header of the column
 

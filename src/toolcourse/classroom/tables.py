@@ -15,6 +15,7 @@ from toolcourse.errors import CourseError
 TABLE_MB = 50
 WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # how .xlsx, .ods and .xls files begin
 INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
+EDGES = re.compile(r"^[\s\u200b\u2060\ufeff]+|(?<![\s\u200b\u2060\ufeff])[\s\u200b\u2060\ufeff]+$")
 NUMBER = re.compile(
     r"(\d+([.,](\d\d?|\d{4,})?)?|[.,]\d\d?)([Ee][+-]\d\d)?"
 )  # 1,000 could be one or a thousand
@@ -26,7 +27,7 @@ class Row:
     cells: list[str]
 
     def __getitem__(self, index: int) -> str:
-        return self.cells[index].strip() if 0 <= index < len(self.cells) else ""
+        return EDGES.sub("", self.cells[index]) if 0 <= index < len(self.cells) else ""
 
     def index(self, *names: str) -> int:
         """In a header, the first column with one of these names, or -1."""
@@ -65,9 +66,8 @@ def read_table(path: Path) -> Table:
     decoded = decode(data)
     if "\0" in decoded.text:
         raise CourseError(f"{path} is not text when read as {decoded.encoding}. Save it as CSV UTF-8.")
-    text = INVISIBLE.sub("", decoded.text)
     try:
-        readings = {delimiter: _parse(text, delimiter) for delimiter in ",;\t"}
+        readings = {delimiter: _parse(decoded.text, delimiter) for delimiter in ",;\t"}
     except csv.Error as error:
         raise CourseError(f"{path} could not be read as CSV: {error}.") from None
     delimiter = max(readings, key=lambda each: _width(readings[each]))
@@ -98,8 +98,8 @@ def number(cell: str) -> float | None:
 
 
 def fold(text: str) -> str:
-    """What is left when case, spacing and the width of letters make no difference."""
-    return " ".join(normalize("NFKC", text).casefold().split())
+    """What is left when case, spacing, a curly apostrophe and the width of letters make no difference."""
+    return " ".join(normalize("NFKC", INVISIBLE.sub("", text)).casefold().replace("’", "'").split())
 
 
 def heading(text: str) -> str:
@@ -109,7 +109,7 @@ def heading(text: str) -> str:
 
 def _parse(text: str, delimiter: str) -> list[Row]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    return [Row(reader.line_num, cells) for cells in reader if "".join(cells).strip()]
+    return [Row(reader.line_num, cells) for cells in reader if fold("".join(cells))]
 
 
 def _width(rows: list[Row]) -> int:

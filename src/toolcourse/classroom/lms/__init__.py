@@ -6,5 +6,6 @@ from toolcourse.classroom.lms.canvas import Canvas
 from toolcourse.classroom.lms.interface import Lms
 from toolcourse.classroom.lms.moodle import Moodle
 
-# Canvas's file names are the plainest, so the others claim theirs first.
-SYSTEMS: tuple[Lms, ...] = (Blackboard(), Brightspace(), Moodle(), Canvas())
+# Canvas's file names are the plainest, so files are claimed in this order. Moodle's export is the plainest,
+# so exports are tried in reverse.
+SYSTEMS: tuple[Lms, ...] = (Moodle(), Blackboard(), Brightspace(), Canvas())

@@ -53,7 +53,7 @@ class Blackboard(Lms):
         return claims
 
     def read_export(self, table: Table) -> Export | None:
-        header = next((row for row in table.rows if any(map(COLUMN.fullmatch, row.cells))), None)
+        header = next((row for row in table.rows if any(map(COLUMN.match, row.cells))), None)
         if not header:
             return None
         username = header.index("Username") if header.index("Username") >= 0 else USERNAME

@@ -29,7 +29,7 @@ UPLOAD = re.compile(
 )
 DAYS = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%Y-%m-%d")
 COLUMN = re.compile(r"(?P<title>.*?) Points Grade(?: <(?P<about>.*)>)?", re.DOTALL | re.IGNORECASE)
-MAXIMUM = re.compile(r"MaxPoints:([^\s>]+)", re.IGNORECASE)
+MAXIMUM = re.compile(r"Max ?Points:([^\s>]+)", re.IGNORECASE)
 KEYS = ("OrgDefinedId", "Username")
 END = "End-of-Line Indicator"
 
@@ -57,7 +57,8 @@ class Brightspace(Lms):
             if found := COLUMN.fullmatch(header[index]):
                 maximum = MAXIMUM.search(found["about"] or "")
                 columns.append(Column(index, found["title"], maximum[1] if maximum else ""))
-        lines = [_line(row, header, keys) for row in table.below(header) if any(row[key] for key in keys)]
+        rows = [row for row in table.below(header) if row[header.index(END)]]
+        lines = [_line(row, header, keys) for row in rows if any(row[key] for key in keys)]
         return Export(header, lines, columns, keys, header.indices(END))
 
     def find(self, person: Person, export: Export) -> list[Line]:

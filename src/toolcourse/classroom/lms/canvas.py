@@ -21,7 +21,7 @@ AFTER_NAME = re.compile(
 )
 NAME = re.compile(r"[^\s.-]*(?<!LATE_)(?<!anon_)")
 QUIZ = re.compile(r"(?P<name>[\w-]*?)(?P<user>\d+)_question_\d+_(?P<upload>\d+)_(?P<file>.+)")
-ASSIGNMENT = re.compile(r"(.*) \(\d+\)", re.DOTALL)
+ASSIGNMENT = re.compile(r"(.*?)\s?[(（]\d+[)）]", re.DOTALL)
 USER_ID = re.compile(r"(\d+)([.,]0+)?")  # a round trip through pandas adds the .0
 NAMES = ("Student", "LastName", "FirstName")
 IDS = ("ID", "SIS User ID", "SIS Login ID", "Integration ID")

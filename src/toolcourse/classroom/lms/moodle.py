@@ -38,8 +38,6 @@ class Moodle(Lms):
 
     def read_export(self, table: Table) -> Export | None:
         """Headers follow the interface language, so the participants are found by their cells."""
-        if table.header("ID", "Student") or table.header("ID", "LastName"):
-            return None  # Canvas's, whose students may be called "Student 7"
         english = table.header("Identifier")
         key = english.index("Identifier") if english else 0
         rows = [row for row in table.rows if PARTICIPANT.fullmatch(row[key]) and _filled(row) > 2]

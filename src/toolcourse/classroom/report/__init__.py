@@ -19,6 +19,7 @@ from toolcourse.classroom.report.tally import Tally
 from toolcourse.classroom.similarity import Pair
 from toolcourse.course.assignment import Assignment
 from toolcourse.course.catalog import Exercise
+from toolcourse.grading.results import Failure
 
 REPORT = "report.html"
 HERE = Path(__file__).parent
@@ -30,7 +31,7 @@ MOST_PAIRS = 40  # that are shown with their code
 class PrivateFailure:
     file: str
     step: str
-    message: str
+    failure: Failure
 
 
 @dataclass(frozen=True)
@@ -79,9 +80,7 @@ class Report:
 
 def _private_failures(marks: Mapping[Exercise, Mark]) -> list[PrivateFailure]:
     return [
-        PrivateFailure(
-            f"private/{exercise.checks.name}", f"{step.number}, {step.name}", check.failure.message
-        )
+        PrivateFailure(f"private/{exercise.checks.name}", f"{step.number}, {step.name}", check.failure)
         for exercise, mark in marks.items()
         for check in mark.result.checks
         if is_private(check) and check.failure
