@@ -7,9 +7,6 @@ import sys
 
 from toolcourse.course import environment
 
-# The checks of MCP exercises quieten FastMCP and warm it up as they load.
-STILL_TO_MEND = {"toolcourse.kit.checks.mcp: setLevel", "toolcourse.kit.checks.mcp: configure"}
-
 # Libraries set up their own logging as they load. So a deed is put down to the innermost module being loaded.
 WATCHER = """
 import importlib, json, logging, os, pkgutil, sys
@@ -59,4 +56,4 @@ def test_the_only_effect_is_that_the_kit_turns_tracing_off(tmp_path):
     allowed = {
         f"toolcourse.kit: sets {name}" for name in environment.UNTRACED | environment.FASTMCP_READS_NO_FILE
     }
-    assert set(json.loads(done.stdout)) - STILL_TO_MEND == allowed
+    assert set(json.loads(done.stdout)) == allowed
