@@ -64,7 +64,8 @@ def test_a_term(tmp_path, make, homework, answers, monkeypatch):
     said, column = grade("submissions.zip", "", "", "", "")
     assert column == ["8", "6", "", ""] and "No total for ozbo_103" in said
     page = BeautifulSoup((out / "report.html").read_bytes(), "html.parser")
-    assert "PRIVATE-NAME" in page.select_one("tbody.private").text
+    entry = page.select_one("tbody.private").text
+    assert "private/test_greet.py:5" in entry and "PRIVATE-NAME" in entry
 
     # The blank is settled, and a comment is typed into the feedback.
     make.folder(

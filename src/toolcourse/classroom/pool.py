@@ -86,7 +86,8 @@ class Pool:
             for step in private.steps
             if step.number in earned and step.number in checked and step.failure
         ]
-        added = [CheckResult(PRIVATE_CHECK, step.number, step.failure) for step in lost]
+        lines = {check.step: check.line for check in reversed(private.checks) if check.failure}
+        added = [CheckResult(PRIVATE_CHECK, step.number, step.failure, lines[step.number]) for step in lost]
         return replace(public, checks=(*public.checks, *added))
 
     def _run_private_checks(self, exercise: Exercise, source: bytes) -> list[CheckResult]:
@@ -148,5 +149,5 @@ def _hidden(check: CheckResult) -> CheckResult:
     if check.name != PRIVATE_CHECK or not check.failure:
         return check
     if check.failure.kind == "unchecked":
-        return replace(check, failure=Failure(advice=COULD_NOT_RUN, kind="unchecked"))
-    return replace(check, failure=Failure(advice=FAILED_IN_PRIVATE))
+        return replace(check, line=0, failure=Failure(advice=COULD_NOT_RUN, kind="unchecked"))
+    return replace(check, line=0, failure=Failure(advice=FAILED_IN_PRIVATE))

@@ -17,9 +17,9 @@ from toolcourse.classroom.notes import Note
 from toolcourse.classroom.report import attention, side_by_side
 from toolcourse.classroom.report.tally import Tally
 from toolcourse.classroom.similarity import Pair
-from toolcourse.course.assignment import Assignment
+from toolcourse.course.assignment import PRIVATE, Assignment
 from toolcourse.course.catalog import Exercise
-from toolcourse.grading.results import Failure
+from toolcourse.grading.results import Failure, StepResult
 
 REPORT = "report.html"
 HERE = Path(__file__).parent
@@ -30,7 +30,8 @@ MOST_PAIRS = 40  # that are shown with their code
 @dataclass(frozen=True)
 class PrivateFailure:
     file: str
-    step: str
+    line: int  # 0 if the run that found it did not say
+    step: StepResult
     failure: Failure
 
 
@@ -80,7 +81,7 @@ class Report:
 
 def _private_failures(marks: Mapping[Exercise, Mark]) -> list[PrivateFailure]:
     return [
-        PrivateFailure(f"private/{exercise.checks.name}", f"{step.number}, {step.name}", check.failure)
+        PrivateFailure(f"{PRIVATE}/{exercise.checks.name}", check.line, step, check.failure)
         for exercise, mark in marks.items()
         for check in mark.result.checks
         if is_private(check) and check.failure
