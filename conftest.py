@@ -1,6 +1,8 @@
 """Settings for every test and lesson: offline and untraced, whatever the environment says."""
 
 import os
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -8,6 +10,8 @@ from toolcourse.course.environment import go_offline
 
 go_offline()
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each kernel would compile LangChain anew
+
+JOURNAL = pytest.StashKey[Path]()
 
 collect_ignore_glob = ["chapters/*/[!0-9]*.ipynb", "chapters/[!0-9]*.ipynb"]  # a student's own notebooks
 
@@ -19,3 +23,33 @@ def pytest_addoption(parser):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("live") and not item.config.getoption("--live"):
         pytest.skip("calls a live model: set COURSE_MODEL and pass --live")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """After a lesson's last cell, check that it asked for every reply that is recorded for it."""
+    report = yield
+    if isinstance(collector, pytest.File) and collector.path.suffix == ".ipynb" and report.passed:
+        report.result.append(RecordingsAreUsed.from_parent(collector, name="recordings"))
+    return report
+
+
+class RecordingsAreUsed(pytest.Item):
+    def runtest(self):
+        from toolcourse.authoring import record
+        from toolcourse.kit.model import journal
+
+        uses = journal.read(self.config.stash[JOURNAL])
+        lesson = self.path.relative_to(self.config.rootpath).as_posix()
+        if unused := record.unused(record.all_recordings(), lesson, uses):
+            pytest.fail(
+                f"{len(unused)} replies are unused. Run: course author record {lesson}", pytrace=False
+            )
+
+
+def pytest_configure(config):
+    """Kernels inherit the variable, and note there each recorded reply that they use."""
+    folder = tempfile.TemporaryDirectory()
+    config.add_cleanup(folder.cleanup)
+    config.stash[JOURNAL] = Path(folder.name, "journal")
+    os.environ["COURSE_RECORDING_JOURNAL"] = str(config.stash[JOURNAL])

@@ -93,6 +93,18 @@ def reset(name: str) -> None:
 
 
 @course.command()
+@click.argument("file", type=PATH, required=False)
+def model(file: Path | None) -> None:
+    """Get a small real model ready on this machine.
+
+    FILE is a GGUF file of your own, to use in place of the course's model.
+    """
+    from toolcourse.local_model import prepare
+
+    _say(prepare.prepare(file))
+
+
+@course.command()
 def doctor() -> None:
     """Check the installation, and any live model."""
     from toolcourse.student import doctor
@@ -205,6 +217,15 @@ def outputs(paths: tuple[Path, ...]) -> None:
     from toolcourse.authoring import outputs
 
     _say(outputs.refresh(paths))
+
+
+@author.command()
+@click.argument("paths", type=PATH, nargs=-1)
+def record(paths: tuple[Path, ...]) -> None:
+    """Record the local model's replies, and store outputs."""
+    from toolcourse.authoring import record
+
+    _say(record.record(paths))
 
 
 @author.command()

@@ -1,7 +1,7 @@
 """Run lessons and store their outputs, in a form that changes only when an output does."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -49,17 +49,31 @@ def refresh(paths: Sequence[Path]) -> Iterator[str]:
         raise CourseError(f"{failed} failed, and were left as they were.")
 
 
-def _refresh(path: Path) -> Rerun:
+def run_without_storing(path: Path, settings: Mapping[str, str]) -> None:
+    """Run a lesson with these variables set, and no limit on its time."""
     notebook = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
-    before = _outputs(notebook)
-    client = NotebookClient(notebook, timeout=CELL_SECONDS, record_timing=False)
+    if failure := _run(notebook, path.parent, settings, cell_seconds=None):
+        raise CourseError(f"{path.name}: failed with {failure.error}\n{failure.failing_source}")
+
+
+def _run(notebook: Any, folder: Path, settings: Mapping[str, str], cell_seconds: int | None) -> Rerun | None:
+    """Run every cell. Returns the failure, if there is one."""
+    client = NotebookClient(notebook, timeout=cell_seconds, record_timing=False)
     started: list[str] = []
     client.on_cell_start = lambda cell, **_: started.append(cell.source)
     client.extra_arguments = ["--log-level=ERROR"]
     try:
-        client.execute(cwd=path.parent, env=os.environ | environment.OFFLINE)
+        client.execute(cwd=folder, env={**os.environ, **environment.OFFLINE, **settings})
     except CellExecutionError as error:
         return Rerun(error=f"{error.ename}: {error.evalue}", failing_source=started[-1])
+    return None
+
+
+def _refresh(path: Path) -> Rerun:
+    notebook = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
+    before = _outputs(notebook)
+    if failure := _run(notebook, path.parent, {}, CELL_SECONDS):
+        return failure
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = _joined(cell.outputs)

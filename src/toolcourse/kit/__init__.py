@@ -6,7 +6,7 @@ notebook can be opened in any editor, and this import is the only thing that eve
 
 from toolcourse.kit.display import show, show_error, show_json
 from toolcourse.kit.lesson_setup import prepare_for_lessons
-from toolcourse.kit.model.factories import chat_model, scripted_model
+from toolcourse.kit.model.factories import chat_model, recorded_model, scripted_model
 from toolcourse.kit.model.in_process import ScriptedModel
 from toolcourse.kit.script import Conversation, call, raw_call, rogue_call, say, together
 
@@ -16,6 +16,7 @@ __all__ = [
     "call",
     "chat_model",
     "raw_call",
+    "recorded_model",
     "rogue_call",
     "say",
     "scripted_model",

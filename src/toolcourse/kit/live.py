@@ -3,6 +3,7 @@
 import logging
 import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from langchain_core.callbacks import BaseCallbackHandler
@@ -51,17 +52,32 @@ def live_model(settings: LiveSettings, **options: Any) -> BaseChatModel:
     """The configured model. A call that fails because of a setting raises `CourseError`."""
     from langchain.chat_models import init_chat_model
 
+    from toolcourse.local_model import choice
+
+    if choice.is_local(settings.model):
+        return _local_model(choice.own_file(settings.model), **options)
     reach_loopback_directly()
     logging.getLogger("langchain_core.callbacks.manager").addFilter(_is_not_about_the_explainer)
     if settings.base_url:
         options["base_url"] = settings.base_url
     if settings.extra_body:
         options["extra_body"] = settings.extra_body
+    options["callbacks"] = [_Explainer(settings), *options.get("callbacks", [])]
     try:
-        model: BaseChatModel = init_chat_model(settings.model, callbacks=[_Explainer(settings)], **options)
+        model: BaseChatModel = init_chat_model(settings.model, **options)
     except Exception as error:
         raise CourseError(why_no_model(error, settings.model)) from None
     return model
+
+
+def _local_model(own_file: Path | None, **options: Any) -> BaseChatModel:
+    """A provider's address and extra fields may be left over in `.env`, and mean nothing to this one."""
+    from toolcourse.kit.model.client import chat_openai
+    from toolcourse.kit.model.local import LocalService
+    from toolcourse.local_model.engine import shared_engine
+
+    service = LocalService(shared_engine(own_file))
+    return chat_openai(service.engine.name, service, service.later, stream_usage=True, **options)
 
 
 class _Explainer(BaseCallbackHandler):

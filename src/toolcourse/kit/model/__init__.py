@@ -1,1 +1,1 @@
-"""The scripted model behind `toolcourse.kit`, and the choice between it and a live one."""
+"""The scripted, recorded and local models behind `toolcourse.kit`, and the choice among them."""

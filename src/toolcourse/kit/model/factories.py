@@ -1,20 +1,21 @@
-"""The model that a lesson gets: scripted by default, live when COURSE_MODEL is set."""
+"""The model that a lesson gets: scripted, recorded or live."""
 
 from typing import Any
 
+import httpx
+from langchain_core.callbacks import BaseCallbackHandler
 from langchain_core.language_models import BaseChatModel
-from pydantic import SecretStr
 
 from toolcourse.kit.live import live_model, live_settings
+from toolcourse.kit.model import notice
 from toolcourse.kit.script import Script
-from toolcourse.kit.standins import async_client_for, client_for
 from toolcourse.kit.standins.chat import ChatService
 
 
 def chat_model(script: Script) -> BaseChatModel:
     """The live model if one is configured, in which case the script is unused; else `scripted_model`."""
     settings = live_settings()
-    return live_model(settings) if settings else scripted_model(script)
+    return live_model(settings, callbacks=[_SaysLive(settings.model)]) if settings else scripted_model(script)
 
 
 def scripted_model(script: Script, *, log: list[dict[str, Any]] | None = None) -> BaseChatModel:
@@ -22,16 +23,35 @@ def scripted_model(script: Script, *, log: list[dict[str, Any]] | None = None) -
 
     The JSON body of each request is appended to `log`.
     """
-    from langchain_openai import ChatOpenAI  # slow to import, and checks do not need it
+    from toolcourse.kit.model.client import chat_openai
 
     service = ChatService(script, [] if log is None else log)
-    return ChatOpenAI(
-        model="scripted",
-        base_url="http://scripted.invalid/v1",
-        api_key=SecretStr("none"),
-        http_client=client_for(service),
-        http_async_client=async_client_for(service),
-        openai_proxy=None,
-        http_socket_options=(),  # or it warns about sockets on any machine with a proxy
-        max_retries=0,
-    )
+
+    def answer(request: httpx.Request) -> httpx.Response:
+        notice.say_scripted()
+        return service(request)
+
+    return chat_openai("scripted", answer)
+
+
+def recorded_model(name: str, *, log: list[dict[str, Any]] | None = None) -> BaseChatModel:
+    """A real `ChatOpenAI` that replays what a real model replied to the very same request.
+
+    `name` is the recording to look in. A request that is not there goes to the live model, if one is
+    configured. The JSON body of each request is appended to `log`.
+    """
+    from toolcourse.kit.model.client import chat_openai
+    from toolcourse.kit.model.recorded import RecordedService
+
+    service = RecordedService(name, [] if log is None else log)
+    return chat_openai("recorded", service, service.later, stream_usage=True)
+
+
+class _SaysLive(BaseCallbackHandler):
+    run_inline = True
+
+    def __init__(self, model: str) -> None:
+        self.model = model
+
+    def on_chat_model_start(self, *args: Any, **kwargs: Any) -> None:
+        notice.say_live(self.model)

@@ -18,8 +18,7 @@ class RequestRejected(Exception):
 
 def reply_to(seen: Conversation, script: Script) -> dict[str, Any]:
     """The assistant message, in wire format, that the script gives for this request."""
-    _require_legal_tools(seen)
-    _require_paired_calls(seen.messages)
+    require_valid(seen)
     step = next_step(script, seen)
     reply: dict[str, Any] = {"role": "assistant", "content": step.text or None}
     if step.calls:
@@ -29,6 +28,11 @@ def reply_to(seen: Conversation, script: Script) -> dict[str, Any]:
             for n, c in enumerate(step.calls, start=earlier + 1)
         ]
     return reply
+
+
+def require_valid(seen: Conversation) -> None:
+    _require_legal_tools(seen)
+    _require_paired_calls(seen.messages)
 
 
 def deltas(reply: dict[str, Any]) -> Iterator[dict[str, Any]]:

@@ -7,11 +7,13 @@ from typing import Any
 import httpx
 from langchain_core.messages import convert_to_messages
 
-from toolcourse.kit.model.provider import RequestRejected, deltas, reply_to, to_ai_message
+from toolcourse.kit.model.provider import RequestRejected, deltas, reply_to, require_valid, to_ai_message
 from toolcourse.kit.script import Conversation, Script, ScriptError
 from toolcourse.kit.standins.service import Refusal, json_object
 
 MAX_TOOLS = 128
+EVENT_STREAM = {"Content-Type": "text/event-stream"}
+LAST_EVENT = b"data: [DONE]\n\n"
 
 
 @dataclass
@@ -29,28 +31,61 @@ class ChatService:
 
     def __call__(self, request: httpx.Request) -> httpx.Response:
         if request.method != "POST" or not request.url.path.endswith("/v1/chat/completions"):
-            return _error(404, f"Invalid URL ({request.method} {request.url.path})")
+            return error_response(404, f"Invalid URL ({request.method} {request.url.path})")
         key = request.headers.get("Authorization", "").removeprefix("Bearer ")
         if self.api_key not in (None, key):
-            return _error(401, f"Incorrect API key provided: {key}.", "invalid_api_key")
+            return error_response(401, f"Incorrect API key provided: {key}.", "invalid_api_key")
         try:
             body = json_object(request)
             self.log.append(body)
             _check(body, self.takes_any_argument)
         except Refusal as refusal:
-            return _error(refusal.status, refusal.message)
+            return error_response(refusal.status, refusal.message)
         if self.model not in (None, body["model"]):
-            return _error(404, f"The model `{body['model']}` does not exist.", "model_not_found")
+            return error_response(404, f"The model `{body['model']}` does not exist.", "model_not_found")
         try:
             reply = reply_to(_conversation(body), self.script)
         except (RequestRejected, ScriptError) as error:
-            return _error(400, str(error))
-        head = {"id": f"chatcmpl-scripted-{len(self.log)}", "created": 0, "model": body["model"]}
+            return error_response(400, str(error))
         finish = "tool_calls" if "tool_calls" in reply else "stop"
-        if body.get("stream"):
-            return _stream(head, reply, finish)
-        choice = {"index": 0, "message": reply, "finish_reason": finish}
-        return httpx.Response(200, json={**head, "object": "chat.completion", "choices": [choice]})
+        return completed(completion(f"chatcmpl-scripted-{len(self.log)}", body["model"], reply, finish), body)
+
+
+def refusal_of(body: dict[str, Any]) -> httpx.Response | None:
+    """What a provider would answer to a request that breaks the protocol. llama.cpp is more lenient."""
+    try:
+        _check(body, takes_any_argument=True)
+        require_valid(_conversation(body))
+    except Refusal as refusal:
+        return error_response(refusal.status, refusal.message)
+    except RequestRejected as error:
+        return error_response(400, str(error))
+    return None
+
+
+def completion(identifier: str, model: str, message: dict[str, Any], finish: str) -> dict[str, Any]:
+    choice = {"index": 0, "message": message, "finish_reason": finish}
+    return {"id": identifier, "created": 0, "model": model, "object": "chat.completion", "choices": [choice]}
+
+
+def completed(whole: dict[str, Any], body: dict[str, Any]) -> httpx.Response:
+    """A completion as the request wants it: all at once, or as a stream."""
+    if not body.get("stream"):
+        return httpx.Response(200, json=whole)
+    head = {name: whole[name] for name in ("id", "created", "model")} | {"object": "chat.completion.chunk"}
+    [choice] = whole["choices"]
+    steps: list[dict[str, Any]] = [
+        {"delta": each, "finish_reason": None} for each in deltas(choice["message"])
+    ]
+    steps.append({"delta": {}, "finish_reason": choice["finish_reason"]})
+    chunks = [{**head, "choices": [{"index": 0, **step}]} for step in steps]
+    if "usage" in whole and (body.get("stream_options") or {}).get("include_usage"):
+        chunks.append({**head, "choices": [], "usage": whole["usage"]})
+    return httpx.Response(200, content=b"".join([*map(event, chunks), LAST_EVENT]), headers=EVENT_STREAM)
+
+
+def event(chunk: dict[str, Any]) -> bytes:
+    return f"data: {json.dumps(chunk)}\n\n".encode()
 
 
 def _check(body: dict[str, Any], takes_any_argument: bool) -> None:
@@ -76,14 +111,6 @@ def _conversation(body: dict[str, Any]) -> Conversation:
     return Conversation(convert_to_messages(messages), body.get("tools") or [], body.get("tool_choice"))
 
 
-def _stream(head: dict[str, Any], reply: dict[str, Any], finish: str) -> httpx.Response:
-    choices: list[dict[str, Any]] = [{"delta": delta, "finish_reason": None} for delta in deltas(reply)]
-    choices.append({"delta": {}, "finish_reason": finish})
-    chunks = [{**head, "object": "chat.completion.chunk", "choices": [{"index": 0, **c}]} for c in choices]
-    events = "".join(f"data: {data}\n\n" for data in [*map(json.dumps, chunks), "[DONE]"])
-    return httpx.Response(200, text=events, headers={"Content-Type": "text/event-stream"})
-
-
-def _error(status: int, message: str, code: str | None = None) -> httpx.Response:
+def error_response(status: int, message: str, code: str | None = None) -> httpx.Response:
     error = {"message": message, "type": "invalid_request_error", "param": None, "code": code}
     return httpx.Response(status, json={"error": error})

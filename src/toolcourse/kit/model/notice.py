@@ -1,0 +1,39 @@
+"""Tell the reader which kind of model is answering: scripted, recorded or live."""
+
+import sys
+from html import escape
+
+from toolcourse.course.environment import is_offline
+from toolcourse.course.keys import without_whole_secrets
+
+_told: set[tuple[int, str]] = set()
+
+
+def say_scripted() -> None:
+    """Not in checks or stored outputs, where a lesson's own text says that it has a script."""
+    if not is_offline():
+        _say_once("Scripted model: its replies were written in advance.")
+
+
+def say_recorded(model: str) -> None:
+    _say_once(f"Recorded model: what {model} really replied.")
+
+
+def say_live(model: str) -> None:
+    _say_once(f"Live model: {without_whole_secrets(model)} is replying now.")
+
+
+def _say_once(sentence: str) -> None:
+    """Once in each run of a notebook's cell. Anywhere else once in all, and apart from a program's output."""
+    shell = (ipython := sys.modules.get("IPython")) and ipython.get_ipython()
+    occasion = (shell.execution_count if shell else 0, sentence)
+    if occasion in _told:
+        return
+    _told.add(occasion)
+    if shell:
+        from IPython.display import display
+
+        html = f'<small class="model-kind" style="opacity:.8">{escape(sentence)}</small>'
+        display({"text/plain": f"[{sentence}]", "text/html": html}, raw=True)  # type: ignore[no-untyped-call]
+    else:
+        print(f"[{sentence}]", file=sys.stderr)
