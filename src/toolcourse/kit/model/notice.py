@@ -6,7 +6,7 @@ from html import escape
 from toolcourse.course.environment import is_offline
 from toolcourse.course.keys import without_whole_secrets
 
-_told: set[tuple[int, str]] = set()
+_told: set[str] = set()
 
 
 def say_scripted() -> None:
@@ -25,15 +25,18 @@ def say_live(model: str) -> None:
 
 def _say_once(sentence: str) -> None:
     """Once in each run of a notebook's cell. Anywhere else once in all, and apart from a program's output."""
-    shell = (ipython := sys.modules.get("IPython")) and ipython.get_ipython()
-    occasion = (shell.execution_count if shell else 0, sentence)
-    if occasion in _told:
+    if sentence in _told:
         return
-    _told.add(occasion)
-    if shell:
+    _told.add(sentence)
+    if shell := (ipython := sys.modules.get("IPython")) and ipython.get_ipython():
         from IPython.display import display
 
+        shell.events.register("pre_run_cell", _forget)  # a second registration does nothing
         html = f'<small class="model-kind" style="opacity:.8">{escape(sentence)}</small>'
         display({"text/plain": f"[{sentence}]", "text/html": html}, raw=True)  # type: ignore[no-untyped-call]
     else:
         print(f"[{sentence}]", file=sys.stderr)
+
+
+def _forget(cell: object) -> None:
+    _told.clear()
