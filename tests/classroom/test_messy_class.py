@@ -55,7 +55,7 @@ FAIR = {
     "cs_101": ("", "several_students"),
     "twin": ("", "namesakes"),
     "twin (1)": ("", "namesakes"),
-    "untitled": ("3", ""),
+    "untitled": ("3", "by_names"),
     "word": ("", "in_document"),
     "disguised": ("3", ""),
     "beside_lessons": ("3", ""),
@@ -67,6 +67,9 @@ FAIR = {
     "second_thoughts": ("", "versions_differ"),
     "questions": ("3", ""),
     "old_inside": ("3", "chosen_version old_zip_skipped"),
+    "backup_inside": ("2", "chosen_version"),
+    "scratch": ("2", "chosen_version"),
+    "mixed_section": ("", "several_students"),
     "screenshot_1017": ("2", "not_read"),
     "anyname_1018": ("1", "chosen_version"),
     "parts_1016": ("3", ""),
@@ -125,6 +128,12 @@ def graded(tmp_path_factory, make, answers, first_tool, grade):
         "old_inside.zip": make.zip(
             {PLACE: answers[3], "li.zip": make.zip({PLACE: answers[1]}), "x.zip": nested}
         ),
+        "backup_inside.zip": make.zip(
+            {"a/1.zip": packed, "a/li.zip": packed, f"old/{FILE}": answers[3], PLACE: answers[2]}
+        ),
+        f"scratch/{FILE}": answers[2],
+        "scratch/Untitled.ipynb": notebook,
+        "mixed_section.zip": make.zip({f"cat/{FILE}": answers[2], "dan.zip": packed}),
         "screenshot_1017_708_work.zip": make.zip({FILE: answers[2]}),
         "screenshot_1017_709_first_tool.png": b"PNG",
         "anyname_1018_710_hw.zip": make.zip({FILE: answers[3]}),

@@ -104,3 +104,33 @@ def test_feedback_goes_back_under_a_name_that_the_system_knows(system, name, ret
     parcel = system.parcel([Letter(claim.person, [claim.receipt], "Well done")], None)
     with zipfile.ZipFile(io.BytesIO(parcel.data)) as archive:
         assert {each: archive.read(each) for each in archive.namelist()} == {returned: b"Well done"}
+
+
+@pytest.mark.parametrize(
+    ("files", "export", "imported"),
+    [
+        (
+            ["HW_wli_attempt_2027-01-01-10-15-30_01_first_tool.py", "HW_wli_attempt_2027-01-01-10-15-30.txt"],
+            "Last Name,First Name,Username,HW [Total Pts: 6 Score] |2\nLi,Wei,wli,Needs Grading",
+            "Li,Wei,wli,6",
+        ),
+        (
+            ["3-25 - Wei Li - Sep 24, 2026 926 PM - 01_first_tool.py", "index.html"],
+            "Username,Last Name,First Name,HW Points Grade <Numeric MaxPoints:6>,End-of-Line Indicator\n"
+            "#wli,Li,Wei,,#",
+            "#wli,6,#",
+        ),
+        (
+            ["hw-submissions/hw-octocat/exercises/01_first_tool.py", "classroom_roster.csv"],
+            "Student,ID,SIS Login ID,Section,HW (1)\nPoints Possible,,,,6\nWei Li,7,wli,A,",
+            "Wei Li,7,wli,A,6",
+        ),
+    ],
+    ids=["Blackboard", "Brightspace", "GitHub Classroom"],
+)
+def test_from_a_download_to_an_import(tmp_path, make, grade, runs, answers, files, export, imported):
+    other = "identifier,github_username\nwli,octocat"
+    source = make.folder(tmp_path / "class", {files[0]: answers[3], files[1]: other})
+    graded = grade(source, tmp_path / "out", gradebook=make.folder(tmp_path, {"e.csv": export}) / "e.csv")
+    assert list(graded.totals.values()) == ["3"] and set(graded.warnings) <= {"scaled", "class_inside"}
+    assert (graded.out / "gradebook.csv").read_text().splitlines()[-1] == imported

@@ -32,7 +32,7 @@ def _problem(entry: Entry, readings: Sequence[Reading], recogniser: Recogniser) 
     if len(ids) > 1 and not entry.person.lms:
         return note("several_ids", ids=some(sorted(ids)))
     enough = entry.chance_at if entry.person.lms else 2
-    versions = [each for reading in readings for each in reading.versions if not each.old]
+    versions = [each for reading in readings for each in reading.versions]
     for rivals in _rivals(entry, versions, recogniser):
         if enough and len(rivals) >= enough:
             return note("several_students", paths=some(rivals))
@@ -43,13 +43,15 @@ def _rivals(entry: Entry, versions: Sequence[Version], recogniser: Recogniser) -
     """Paths side by side that each answer the same exercise, under names that could be different people's."""
     own = set(WORD.findall(entry.person.student.casefold()))
     places: dict[tuple[str, ...], dict[tuple[str, ...], str]] = defaultdict(dict)
-    for version in versions:
+    # Old hand-ins have all sorts of names, so they are rivals only to something current that has one too.
+    for version in sorted(versions, key=lambda each: each.old):
         path = version.parts
         for depth in [0] if entry.person.lms else range(1, len(path)):
             name = recogniser.without_exercise(SUFFIX.sub("", without_copy_mark(path[depth])))
             label = tuple(
                 w for w in WORD.findall(name.casefold()) if w not in own and not NOBODY.fullmatch(w)
             )
-            if label and path[depth] not in recogniser.chapters:
-                places[version.exercise, *path[:depth]][label] = "/".join(path[: depth + 1])
+            place = (version.exercise, *path[:depth])
+            if label and path[depth] not in recogniser.chapters and (not version.old or place in places):
+                places[place][label] = "/".join(path[: depth + 1])
     return (sorted(paths.values()) for paths in places.values())

@@ -16,7 +16,7 @@ class Version:
     edited: bool  # it is no longer the stub
     sure: bool = True  # False when only the names that it defines say which exercise it answers
     number: int = 0  # that of its upload
-    old: bool = False  # it is in a zip that lay inside the hand-in
+    old: bool = False  # it is in an earlier hand-in or a backup, which lay among the answers
     guessed_encoding: str = ""
 
     @property

@@ -3,7 +3,7 @@
 import contextlib
 import json
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from toolcourse.bundles import submission
 from toolcourse.classroom.intake import archives, sources
@@ -27,6 +27,7 @@ COURSE_SAMPLES = {
     "released",
     "toolcourse",
 }  # and these hold answers that are not the student's
+BACKUP = re.compile(r"(old|backups?|bak|备份)[\W_\d]*", re.I)
 PYTHON = re.compile(r".*\.py(\.txt)?", re.I)
 OTHER_ARCHIVE = re.compile(r".*\.(rar|7z|tar|tgz|gz|bz2|xz|zst)", re.I)
 MARKED_ANSWER = re.compile(r"^ *# --- answer\r?$", re.MULTILINE)
@@ -41,7 +42,7 @@ Parts = tuple[str, ...]
 def read_upload(upload: Upload, recogniser: Recogniser) -> Reading:
     search = _Search(upload, recogniser)
     try:
-        search.visit(upload.item, _Place((upload.item.name,), Allowance()))
+        search.visit_whole(upload.item, _Place((upload.item.name,), Allowance()))
     except _Stop as stop:
         return Reading(upload.receipt, unreadable=[stop.note])
     return search.reading
@@ -54,8 +55,22 @@ class _Place:
     parts: Parts
     allowance: Allowance
     zips: int = 0
-    old: bool = False  # inside a zip that was left in the work folder, such as an earlier hand-in
+    old: bool = False  # inside an earlier hand-in or a backup that was left among the answers
+    in_work_folder: bool = False
     courses: bool = False  # inside one of the course's own folders
+    waiting: list[tuple[Item, "_Place"]] = field(default_factory=list)  # zips that are to be opened last
+
+    def inside(self, name: str, beside: set[str]) -> "_Place":
+        """The place of one item in this folder. `beside` has the names of them all."""
+        in_work_folder = self.in_work_folder or "exercises" in beside
+        whole = "exercises" in beside and bool(beside & {"chapters", "pyproject.toml"})
+        return replace(
+            self,
+            parts=(*self.parts, name),
+            old=self.old or (in_work_folder and bool(BACKUP.fullmatch(name))),
+            in_work_folder=in_work_folder,
+            courses=self.courses or (whole and name in COURSE_FOLDERS),
+        )
 
     @property
     def path(self) -> str:
@@ -90,11 +105,19 @@ class _Search:
         except Unreadable as error:
             self.reading.unreadable.append(error.at(place.path))
 
+    def visit_whole(self, item: Item, place: _Place) -> None:
+        """An upload, or a zip's contents. Zips in it come last: beside answers, they are old hand-ins."""
+        known, waiting = len(self.reading.versions), list[tuple[Item, _Place]]()
+        self.visit(item, replace(place, waiting=waiting))
+        answered = any(each.edited for each in self.reading.versions[known:])
+        for inner, its_place in waiting:
+            (self._visit_old_zip if answered else self.visit)(inner, its_place)
+
     def _visit_zip(self, file: File, place: _Place) -> None:
         if place.zips == archives.ZIPS_DEEP:
             raise Refused("zips_too_deep", limit=archives.ZIPS_DEEP)
         with archives.unzip(file, place.allowance) as folder:
-            self._visit_folder(folder, replace(place, zips=place.zips + 1))
+            self.visit_whole(folder, replace(place, zips=place.zips + 1))
 
     def _visit_folder(self, folder: Folder, place: _Place) -> None:
         if len(place.parts) > archives.FOLDERS_DEEP + 1:
@@ -103,28 +126,13 @@ class _Search:
         names = {item.name for item in items}
         if names & ENVIRONMENT and "exercises" not in names:
             return
-        whole = "exercises" in names and bool(names & {"chapters", "pyproject.toml"})
         skipped = INSTALLED | COURSE_SAMPLES if place.courses else INSTALLED
-        # Zips come last, since they are old hand-ins only if there are answers around them.
-        for item in sorted(items, key=_is_zip):
-            courses = place.courses or (whole and item.name in COURSE_FOLDERS)
-            inner = replace(place, parts=(*place.parts, item.name), courses=courses)
-            if item.name in skipped:
-                continue
-            if _is_zip(item) and (place.zips or "exercises" in names) and self._has_answers(place):
-                self._visit_old_zip(item, inner)
+        for item in (each for each in items if each.name not in skipped):
+            inner = place.inside(item.name, names)
+            if isinstance(item, File) and item.is_zip and (inner.zips or inner.in_work_folder):
+                place.waiting.append((item, inner))
             else:
                 self.visit(item, inner)
-
-    def _has_answers(self, place: _Place) -> bool:
-        """Whether the folder has an edited answer that lies in no further zip."""
-        depth = len(place.parts)
-        return any(
-            each.edited
-            and each.parts[:depth] == place.parts
-            and not any(part.lower().endswith(".zip") for part in each.parts[depth:])
-            for each in self.reading.versions
-        )
 
     def _visit_old_zip(self, item: Item, place: _Place) -> None:
         """It may fill a gap. It has limits of its own, and nothing that is wrong with it costs anything."""
@@ -187,7 +195,9 @@ class _Search:
             named = [match.exercise] if match else []
             self._doubt([*named, *self._known.touched_on("", source)], "not_python", place)
         elif match and match.sure:
-            self._add_named(match.exercise, code, place)
+            # A scratch notebook among the answers often has the task pasted in.
+            scratch = cells is not None and len(place.parts) > 1 and not self._known.by_name(file.name)
+            self._add_named(match.exercise, code, place, sure=not scratch)
         elif fitting := self._known.fitting(source):
             for exercise in fitting:
                 self._add(exercise, code, place, sure=False)
@@ -195,14 +205,14 @@ class _Search:
             self._doubt(self._known.touched_on(file.name, source), "partly_defined", place)
             self.reading.unmatched.append(place.path)
 
-    def _add_named(self, exercise: Exercise, code: Decoded, place: _Place) -> None:
+    def _add_named(self, exercise: Exercise, code: Decoded, place: _Place, *, sure: bool) -> None:
         """A file that is named for one exercise may answer others too, or only others."""
         source = code.text.encode()
         others = self._known.also_answered(exercise, source)
         if others and not self._known.defines(exercise, source):
             self._doubt([exercise], "misnamed", place, other=others[0].id)
         else:
-            self._add(exercise, code, place, sure=True)
+            self._add(exercise, code, place, sure=sure)
         for other in others:
             self._add(other, code, place, sure=False)
 
@@ -237,10 +247,6 @@ class _Search:
             raise Refused("newer_release")
         if not place.old:
             self.reading.declared_ids.append(declared)
-
-
-def _is_zip(item: Item) -> bool:
-    return isinstance(item, File) and item.is_zip
 
 
 def _is_code(name: str, named: Exercise | None) -> bool:

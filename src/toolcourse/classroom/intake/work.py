@@ -12,11 +12,12 @@ from toolcourse.files import fingerprint
 
 # What Windows, macOS and Linux add to the name of a copy, in their commoner languages, and what people add.
 COPY_WORDS = (
-    "copy|kopie|kopia|kopi|copie|copia|cópia|копия|副本|複製|复制|拷贝|のコピー|コピー|복사본"
+    "copy|kopie|kopia|kopi|copie|copia|cópia|копия|的?副本|複製|复制|拷贝|のコピー|コピー|복사본"
     "|backup|bak|old|orig"
 )
 COPY_MARK = re.compile(
-    rf"^copy of |(?:(?:[-_—. ]+|[ _]?\(|(?![a-z]))(?:{COPY_WORDS})\)?(?: ?\(?\d+\)?)?)+(?=(?:\.\w+)*$)", re.I
+    rf"^copy of |(?:(?:[-_—. ]+|[ _]?[(（]|(?![a-z]))(?:{COPY_WORDS})[)）]?(?: ?\(?\d+\)?)?)+(?=(?:\.\w+)*$)",
+    re.I,
 )
 
 
