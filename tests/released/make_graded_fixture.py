@@ -28,7 +28,9 @@ def make(code, work):
         command = [sys.executable, "-m", "toolcourse", *arguments]
         subprocess.run(command, cwd=work, env=environment, check=True)
 
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=HERE.parents[1], capture_output=True, check=True)
+    archive = subprocess.run(
+        ["git", "archive", RELEASE], cwd=HERE.parents[1], capture_output=True, check=True
+    )
     subprocess.run(["tar", "-x", "-C", code], input=archive.stdout, check=True)
     right = (code / "solutions/01_tool_concepts/01_first_tool.py").read_text() + "\nMINE = True\n"
     two = right.replace("* passengers", "* 1")
