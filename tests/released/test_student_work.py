@@ -103,8 +103,8 @@ def test_every_released_stub_is_at_its_path_and_counts_as_untouched():
         assert is_stub(exercise, stubs[str(exercise.stub)]), exercise.id
 
 
-def test_every_released_question_has_its_id_and_its_right_option_in_place():
+def test_every_released_question_has_its_id_and_stores_its_right_option_as_before():
     now = {}
     for lesson in (lesson for chapter in catalog.chapters() for lesson in chapter.lessons):
-        now |= {each.id: each.right - 1 for each in notebooks.convert(lesson, str).questions}
+        now |= {each.id: each.stored_as(each.right) for each in notebooks.convert(lesson, str).questions}
     assert json.loads((HERE / "quiz.json").read_bytes()).items() <= now.items()

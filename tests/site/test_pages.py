@@ -145,6 +145,12 @@ def test_a_questions_id_and_right_option_do_not_depend_on_its_wording(tmp_path):
     assert re.findall(r'(?:data-question|details class)="(\w+)"', block) == ["why", "wrong", "right"]
 
 
+@pytest.mark.parametrize(("metadata", "stored"), [({}, ["0", "1"]), ({"quiz_order": [2, 1]}, ["1", "0"])])
+def test_a_moved_option_is_stored_as_it_was_at_first(tmp_path, metadata, stored):
+    [block] = convert(tmp_path, quiz_cell(quiz_id="why", quiz_right=2, **metadata)).blocks
+    assert re.findall(r'data-choice="(\d)"', block) == stored
+
+
 @pytest.mark.parametrize(
     ("cell", "cause"),
     [
@@ -152,6 +158,8 @@ def test_a_questions_id_and_right_option_do_not_depend_on_its_wording(tmp_path):
         (quiz_cell(quiz_id="two words", quiz_right=1), "quiz_id"),
         (quiz_cell(quiz_id="why"), "quiz_right"),
         (quiz_cell(quiz_id="why", quiz_right=3), "quiz_right"),
+        (quiz_cell(quiz_id="why", quiz_right=1, quiz_order=[1, 1]), "quiz_order"),
+        (quiz_cell(quiz_id="why", quiz_right=1, quiz_order=[1, "2"]), "quiz_order"),
         (quiz_cell(QUESTION + "<details>", quiz_id="why", quiz_right=1), "with a <summary>"),
     ],
 )

@@ -35,23 +35,28 @@ export function startQuiz() {
   });
 }
 
+// Not the option's place on the page, so that a stored choice outlasts a change of order.
+const choiceOf = (option) => Number(option.dataset.choice);
+
 function ask(question) {
   const id = question.dataset.question;
   const options = all("details", question);
-  const right = options.findIndex((option) => option.matches(".right"));
-  options.forEach((option, index) => {
+  const right = choiceOf(one(".right", question));
+  for (const option of options) {
+    const choice = choiceOf(option);
     one("summary", option).onclick = (event) => {
       event.preventDefault();
       const { chosen } = answerTo(id);
-      if (chosen.includes(index) || chosen.includes(right)) return;
-      update(`quiz:${id}`, { chosen: [...chosen, index], rightFirst: !chosen.length && index === right });
+      if (chosen.includes(choice) || chosen.includes(right)) return;
+      update(`quiz:${id}`, { chosen: [...chosen, choice], rightFirst: !chosen.length && choice === right });
     };
-  });
+  }
   watch(() => {
     const { chosen } = answerTo(id);
-    options.forEach((option, index) => {
-      option.classList.toggle("chosen", chosen.includes(index));
-      option.open = chosen.includes(index) || chosen.includes(right);
-    });
+    for (const option of options) {
+      const isChosen = chosen.includes(choiceOf(option));
+      option.classList.toggle("chosen", isChosen);
+      option.open = isChosen || chosen.includes(right);
+    }
   });
 }

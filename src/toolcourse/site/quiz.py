@@ -1,8 +1,8 @@
 """A quiz question: a Markdown cell tagged `quiz`, which folds each option in a <details>.
 
 The cell's metadata holds `quiz_id`, under which a browser keeps the reader's choices however the wording
-changes, and `quiz_right`, the number of the right option. Choices are kept by position, so a question whose
-options are reordered needs a new id.
+changes, and `quiz_right`, the number of the right option. A choice is kept as the number that its option had
+when the question was first published. Once options are reordered, `quiz_order` lists those first numbers.
 """
 
 import re
@@ -23,6 +23,7 @@ class Question:
     asked: str
     options: list[tuple[str, str]]  # each one's label and explanation
     right: int  # from 1
+    order: list[int]  # each option's first number, from 1
 
     @classmethod
     def parse(cls, source: str, metadata: Mapping[str, Any], lesson: Lesson) -> Self:
@@ -36,12 +37,21 @@ class Question:
             )
         if not isinstance(right, int) or not 1 <= right <= len(options):
             raise CourseError(f'{lesson.path}: {asked} needs "quiz_right", the number of its right option.')
-        return cls(key, asked, options, right)
+        numbers = list(range(1, len(options) + 1))
+        order = metadata.get("quiz_order", numbers)
+        if not isinstance(order, list) or sorted(map(repr, order)) != sorted(map(repr, numbers)):
+            raise CourseError(f'{lesson.path}: the "quiz_order" of {asked} must hold each of {numbers} once.')
+        return cls(key, asked, options, right, order)
+
+    def stored_as(self, number: int) -> int:
+        """What a browser keeps when the option that now has this number is chosen."""
+        return self.order[number - 1] - 1
 
     def as_markdown(self) -> str:
         """The folded options, marked as right or wrong. They work with no script, too."""
         rows = [
-            f'<details class="{"right" if number == self.right else "wrong"}" markdown>\n'
+            f'<details class="{"right" if number == self.right else "wrong"}" '
+            f'data-choice="{self.stored_as(number)}" markdown>\n'
             f"<summary><span>{label}</span></summary>\n\n{why}\n\n</details>"
             for number, (label, why) in enumerate(self.options, start=1)
         ]
