@@ -104,6 +104,19 @@ def model(file: Path | None) -> None:
     _say(prepare.prepare(file))
 
 
+@course.command("try")
+@click.argument("target", metavar="ID|FILE")
+@click.option("--ask", metavar="TEXT", help="Ask this one question, and stop.")
+@click.option("--limit", type=click.IntRange(1), metavar="N", default=8, help="Model calls for a question.")
+def try_tools(target: str, ask: str | None, limit: int) -> None:
+    """Let a real model use the tools in a file."""
+    from toolcourse.student.trying import command
+
+    if ask is not None and not ask.strip():
+        raise CourseError("--ask needs a question.")
+    _exit_unless(command.try_tools(target, ask, limit))
+
+
 @course.command()
 def doctor() -> None:
     """Check the installation, and any live model."""

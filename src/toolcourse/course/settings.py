@@ -2,6 +2,7 @@
 
     lesson = "01_what_a_tool_is"              optional: the notebook of its chapter that it practises
     local_only = "It starts a server."        optional: why it cannot run in a browser
+    try_with = "tools = make_tools({})"       optional: Python that builds the tools for `course try`
     steps = ["is a tool", "adds the fares"]   a short name for each numbered step, which is worth a point
 
     [hints]                                   optional, and last: by step number, in the order to show them
@@ -26,6 +27,7 @@ class Settings:
     hints: Mapping[int, tuple[str, ...]]  # by step number, or all under ANY_STEP. No entry is empty
     lesson: str | None
     local_only: str | None
+    try_with: str | None
 
     @classmethod
     def parse(cls, table: Mapping[str, Any], file: Path) -> Self:
@@ -39,6 +41,7 @@ class Settings:
             hints=_hints(table.get("hints", []), len(steps), file),
             lesson=_optional_text(table, "lesson", file),
             local_only=_optional_text(table, "local_only", file),
+            try_with=_optional_code(table, "try_with", file),
         )
 
     def hint_title(self, step: int, number: int) -> str:
@@ -87,6 +90,15 @@ def _optional_text(table: Mapping[str, Any], key: str, file: Path) -> str | None
     if not isinstance(value, str | None):
         raise CourseError(f"{file}: '{key}' must be text in quotes.")
     return value
+
+
+def _optional_code(table: Mapping[str, Any], key: str, file: Path) -> str | None:
+    code = _optional_text(table, key, file)
+    try:
+        compile(code or "", key, "exec")
+    except (SyntaxError, ValueError) as error:
+        raise CourseError(f"{file}: '{key}' must be Python: {error}") from None
+    return code
 
 
 def _is_list_of_text(value: Any) -> bool:

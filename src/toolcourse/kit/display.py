@@ -23,6 +23,9 @@ class Line:
     speaker: str
     text: str
 
+    def __str__(self) -> str:
+        return f"{self.speaker}: {self.text}".replace("\n", "\n    ")
+
 
 @dataclass(frozen=True, repr=False)
 class Trace:
@@ -31,7 +34,7 @@ class Trace:
     lines: list[Line]
 
     def __repr__(self) -> str:
-        return "\n".join(f"{line.speaker}: {line.text}".replace("\n", "\n    ") for line in self.lines)
+        return "\n".join(map(str, self.lines))
 
     def _repr_html_(self) -> str:
         return f'<div class="trace">{"".join(map(_bubble, self.lines))}</div>'
@@ -42,7 +45,7 @@ def show(conversation: BaseMessage | Sequence[Any] | Mapping[str, Any]) -> None:
     if isinstance(conversation, Mapping):
         conversation = conversation["messages"]
     messages = [conversation] if isinstance(conversation, BaseMessage) else convert_to_messages(conversation)
-    trace = Trace([line for message in messages for line in _lines(message)])
+    trace = Trace([line for message in messages for line in lines_of(message)])
     if (ipython := sys.modules.get("IPython")) and ipython.get_ipython():
         from IPython.display import display
 
@@ -76,7 +79,7 @@ def format_call(name: str, arguments: Mapping[str, Any]) -> str:
     return f"{name}({', '.join(pairs)})"
 
 
-def _lines(message: BaseMessage) -> Iterator[Line]:
+def lines_of(message: BaseMessage) -> Iterator[Line]:
     text = _text(message)
     if isinstance(message, ToolMessage):
         failed = message.status == "error"

@@ -114,7 +114,7 @@ def _model() -> str:
 
     settings = live_settings()
     if not settings:
-        return "scripted, offline. Set COURSE_MODEL in .env to use a live one"
+        return "recorded and scripted, offline. `course model` gets a live one for this machine"
     model = live_model(settings, timeout=LIVE_TIMEOUT, max_retries=0)
     question = "Which trains leave Hangzhou? Use the departures tool."
     try:

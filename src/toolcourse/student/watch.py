@@ -1,9 +1,11 @@
 """Watch mode: a verdict on every save."""
 
 import itertools
+import subprocess
 import sys
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 
 from toolcourse.course.catalog import Exercise
 from toolcourse.grading.feedback import Row, steps_to_fix
@@ -63,6 +65,9 @@ class Watch:
                 for key in keyboard.read_keys():
                     if key.data.lower() in ("q", "\x03", "\x04"):
                         return
+                    if key.data.lower() == "t":
+                        with keyboard.cooked_mode():
+                            self.try_with_a_model()
                     self.press(key.data.lower())
                 if keyboard.closed:
                     return
@@ -86,6 +91,15 @@ class Watch:
             self.check(following or self.current)
         elif key == "p":
             self.check(everything[max(0, everything.index(self.current) - 1)])
+
+    def try_with_a_model(self) -> None:
+        """In a process of its own, so that the student's code and the model end with the conversation."""
+        console.clear()
+        command = [sys.executable, "-m", "toolcourse", "try", self.current.id]
+        with suppress(KeyboardInterrupt, EOFError):
+            if subprocess.run(command, cwd=self.workspace.root).returncode:
+                input("\nPress Enter to go back.")
+        self.check(self.current)
 
     def refresh_standings(self) -> None:
         self.standings = {exercise: self.progress.standing(exercise) for exercise in self.workspace.exercises}
@@ -117,5 +131,5 @@ class Watch:
                 )
             elif self.standings[self.current].status == "not started":
                 console.print("Read the lesson (`course lab` opens it), then edit the file and save.")
-            keys = "h hint   n next   p previous   q quit"
+            keys = "h hint   t try with a model   n next   p previous   q quit"
             console.print(f"{keys}   checked at {time.strftime('%H:%M:%S')}", style="dim")
