@@ -18,9 +18,12 @@ collect_ignore_glob = ["chapters/*/[!0-9]*.ipynb", "chapters/[!0-9]*.ipynb"]  # 
 
 def pytest_addoption(parser):
     parser.addoption("--live", action="store_true", help="also run the tests that call the configured model")
+    parser.addoption("--local-model", action="store_true", help="also run the tests that need `course model`")
 
 
 def pytest_runtest_setup(item):
+    if item.get_closest_marker("local_model") and not item.config.getoption("--local-model"):
+        pytest.skip("needs the local model: run `course model` and pass --local-model")
     if item.get_closest_marker("live") and not item.config.getoption("--live"):
         pytest.skip("calls a live model: set COURSE_MODEL and pass --live")
 

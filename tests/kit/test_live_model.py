@@ -123,8 +123,7 @@ def test_doctor_and_the_agent_lesson_with_the_configured_model(course, monkeypat
     assert "is live and called" in result.stdout, result.stdout
     path = course_root() / "chapters/01_tool_concepts/03_from_loop_to_agent.ipynb"
     lesson = nbformat.read(path, as_version=4)
-    lesson.cells.append(
-        nbformat.v4.new_code_cell("print(result['messages'][-1].usage_metadata['input_tokens'])")
-    )
+    changed = "agent.invoke({'messages': ['Which is the first train from Chengdu?']})"
+    lesson.cells.append(nbformat.v4.new_code_cell(changed))
     NotebookClient(lesson, timeout=600).execute(cwd=path.parent)
-    assert int(lesson.cells[-1].outputs[0].text) > 0  # the scripted model counts no tokens
+    assert "Live model" in lesson.cells[-1].outputs[0].data["text/plain"]

@@ -1,6 +1,7 @@
 """OpenAI's chat endpoint, answered from a recording, or by the live model where the request is a new one."""
 
 import asyncio
+import contextvars
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -83,8 +84,8 @@ def _ask_live(settings: LiveSettings, request: Json) -> Json:
     model = live_model(settings)
     bound = model.bind_tools(tools, **tool_options) if tools else model
     try:
-        # With the caller's callbacks, an agent's stream would carry this reply twice.
-        reply = bound.invoke(messages, {"callbacks": []}, **options)
+        # In the caller's context, which holds its callbacks, an agent's stream would carry this reply twice.
+        reply = contextvars.Context().run(bound.invoke, messages, **options)
     except CourseError:
         raise
     except Exception as error:
