@@ -19,30 +19,28 @@ def share(people: int) -> float:
     return 12 / people
 '''
 # These are about the code around tools: loops, middleware, agents and tests.
-WITHOUT_TOOLS = set(
-    [
-        "answer_a_call",
-        "agent_loop",
-        "retry_flaky",
-        "bounded_agent",
-        "malformed_call",
-        "sql_agent",
-        "pick_from_toolkit",
-        "provider_search",
-        "mcp_agent",
-        "many_servers",
-        "filter_server_tools",
-        "lint_tool_spec",
-        "dynamic_tools",
-        "tool_search",
-        "injection_guard",
-        "approve_booking",
-        "role_permissions",
-        "catch_the_bugs",
-        "check_trajectory",
-        "selection_metrics",
-    ]
-)
+WITHOUT_TOOLS = {
+    "answer_a_call",
+    "agent_loop",
+    "retry_flaky",
+    "bounded_agent",
+    "malformed_call",
+    "sql_agent",
+    "pick_from_toolkit",
+    "provider_search",
+    "mcp_agent",
+    "many_servers",
+    "filter_server_tools",
+    "lint_tool_spec",
+    "dynamic_tools",
+    "tool_search",
+    "injection_guard",
+    "approve_booking",
+    "role_permissions",
+    "catch_the_bugs",
+    "check_trajectory",
+    "selection_metrics",
+}
 # A call for each kind of thing that `try_with` supplies, and part of its result.
 CALLS = {
     "order_lookup": (call("my_orders", order_id="E1001"), "G7502"),

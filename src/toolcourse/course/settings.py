@@ -27,7 +27,7 @@ class Settings:
     hints: Mapping[int, tuple[str, ...]]  # by step number, or all under ANY_STEP. No entry is empty
     lesson: str | None
     local_only: str | None
-    try_with: str | None
+    try_with: str | None = None
 
     @classmethod
     def parse(cls, table: Mapping[str, Any], file: Path) -> Self:
