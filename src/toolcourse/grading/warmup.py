@@ -2,28 +2,20 @@
 
 import contextlib
 import logging
+from pathlib import Path
 
-from langchain_core.tools import tool
+from toolcourse.grading.answer.loading import load_answer
+from toolcourse.kit.checks import ainvoke, question, spec
 
-from toolcourse.kit.checks import ainvoke, in_agent, spec
-
+DUMMY = Path(__file__).with_name("dummy.py")
 _loaded: set[str] = set()
 
 
 def warm_up() -> None:
-    @tool(parse_docstring=True)
-    def echo(text: str) -> str:
-        """Repeat the text.
-
-        Args:
-            text: What to repeat.
-        """
-        return text
-
-    spec(echo)
-    ainvoke(echo, text="warm")
-    in_agent(echo, {"text": "warm"})
-    in_agent(echo, {})
+    dummy = load_answer(DUMMY)
+    spec(dummy.echo)
+    ainvoke(dummy.echo, text="warm")
+    dummy.build().invoke(question("Go."), {"configurable": {"thread_id": "warm"}}, context=dummy.Caller("Li"))
 
 
 def load_libraries(imports: list[str]) -> None:
