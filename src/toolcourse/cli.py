@@ -270,6 +270,15 @@ def pins(check: bool) -> None:
     _say(pins.check() if check else pins.move())
 
 
+@author.command("round")
+@click.argument("number", type=int)
+def blind_round(number: int) -> None:
+    """Grade a round of answers that were written blind."""
+    from toolcourse.authoring import rounds
+
+    _say(rounds.grade_round(number))
+
+
 @author.command()
 def site() -> None:
     """Build the whole site into _build/. Needs Node."""

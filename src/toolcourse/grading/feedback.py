@@ -45,9 +45,13 @@ def steps_to_fix(result: ExerciseResult) -> list[int]:
     return [step.number for step in result.steps if outcome_of(step) == "failed"]
 
 
+def overall(result: ExerciseResult) -> Outcome:
+    return "passed" if result.passed else "failed" if steps_to_fix(result) else "unchecked"
+
+
 def headline(result: ExerciseResult) -> Row:
     """The whole result in one row."""
-    outcome: Outcome = "passed" if result.passed else "failed" if steps_to_fix(result) else "unchecked"
+    outcome = overall(result)
     return Row(outcome, f"{MARKS[outcome]} {_score(result)}")
 
 

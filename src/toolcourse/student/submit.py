@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from toolcourse.bundles import submission
+from toolcourse.course.catalog import Exercise
 from toolcourse.course.untouched import is_stub
 from toolcourse.files import write_atomically
 from toolcourse.grading import feedback
@@ -23,9 +24,7 @@ def submit(student: str, out: Path | None) -> Iterator[str]:
     score, width = 0.0, max(len(exercise.id) for exercise in assignment.exercises)
     with Runner() as runner:
         for exercise in assignment.exercises:
-            earned = runner.grade(exercise, answers[exercise]).score if exercise in answers else 0
-            remark = "" if exercise in answers else f"  {exercise.stub} is missing"
-            mark = "✓" if earned == exercise.points else "✗"
+            mark, earned, remark = _standing(exercise, answers.get(exercise), runner)
             points = assignment.worth(exercise, earned)
             yield f"{mark} {exercise.id:{width}}  {points}/{assignment.maximum(exercise)}{remark}"
             score += points
@@ -49,12 +48,22 @@ def job_summary() -> Iterator[str]:
     yield "| | Exercise | Score |\n|---|---|---|"
     for exercise, result in results.items():
         score = f"{points[exercise]}/{assignment.maximum(exercise)}"
-        yield f"| {'✓' if result.passed else '✗'} | `{result.id}` | {score} |"
+        yield f"| {feedback.MARKS[feedback.overall(result)]} | `{result.id}` | {score} |"
     for exercise, result in results.items():
         file = workspace.file(exercise)
         if not result.passed and not (file.is_file() and is_stub(exercise, file.read_bytes())):
             yield ""  # an indented block is code, whatever the student's text has in it
             yield from (f"    {line}" for line in feedback.as_text(result).splitlines())
+
+
+def _standing(exercise: Exercise, answer: bytes | None, runner: Runner) -> tuple[str, int, str]:
+    """An exercise's mark, the steps that it earns here, and any remark."""
+    if answer is None:
+        return feedback.MARKS["failed"], 0, f"  {exercise.stub} is missing"
+    result = runner.grade(exercise, answer)
+    unchecked = any(feedback.outcome_of(step) == "unchecked" for step in result.steps)
+    remark = "  a step cannot be checked here, and your instructor's run will decide it" if unchecked else ""
+    return feedback.MARKS[feedback.overall(result)], result.score, remark
 
 
 def _destination(out: Path, student: str) -> Path:
