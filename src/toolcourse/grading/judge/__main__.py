@@ -29,11 +29,11 @@ def main(method: str) -> None:
         warm_up()
     launcher = Forking(runner) if method == "fork" else Spawning()
     # Only now, so that no answer's process holds pytest or the judge's code.
-    from toolcourse.grading.judge.fixtures import JudgeFixtures
+    from toolcourse.grading.judge import fixtures
     from toolcourse.grading.judge.trial import Judge
     from toolcourse.grading.session import with_session
 
-    with_session(lambda session: _serve(runner, Judge(session, launcher)), JudgeFixtures())
+    with_session(lambda session: _serve(runner, Judge(session, launcher)), fixtures)
 
 
 def _serve(runner: Channel, judge: "Judge") -> None:

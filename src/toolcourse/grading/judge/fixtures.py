@@ -34,16 +34,17 @@ class ScratchFolders:
         return Path(tempfile.mkdtemp(prefix=basename))
 
 
-class JudgeFixtures:
-    @pytest.fixture(scope="session")
-    def tmp_path_factory(self) -> ScratchFolders:
-        return ScratchFolders()
+@pytest.fixture(scope="session")
+def tmp_path_factory() -> ScratchFolders:
+    return ScratchFolders()
 
-    @pytest.fixture
-    def tmp_path(self, tmp_path_factory: ScratchFolders) -> Path:
-        return tmp_path_factory.mktemp("check")
 
-    @pytest.fixture
-    def monkeypatch(self) -> Iterator[pytest.MonkeyPatch]:
-        with BothSides.context() as patch:
-            yield patch
+@pytest.fixture
+def tmp_path(tmp_path_factory: ScratchFolders) -> Path:
+    return tmp_path_factory.mktemp("check")
+
+
+@pytest.fixture
+def monkeypatch() -> Iterator[pytest.MonkeyPatch]:
+    with BothSides.context() as patch:
+        yield patch

@@ -7,6 +7,7 @@ import os
 import signal
 import sys
 import sysconfig
+import zoneinfo
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -21,7 +22,8 @@ from toolcourse.grading.process.syscalls import SyscallFilter
 
 LIBRARY_FOLDERS = ["/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", f"{sys.base_prefix}/lib"]
 SYSTEM_DATA = [
-    *("/usr/share/zoneinfo", "/usr/share/ca-certificates", "/etc/ssl/certs", "/etc/pki/ca-trust"),
+    *zoneinfo.TZPATH,  # conda has its own
+    *("/usr/share/ca-certificates", "/etc/ssl/certs", "/etc/pki/ca-trust"),
     *("/etc/localtime", "/etc/ld.so.cache", "/etc/os-release", "/etc/debian_version", "/dev/urandom"),
     *mimetypes.knownfiles,
 ]
