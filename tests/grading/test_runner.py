@@ -90,12 +90,11 @@ def test_a_failure_is_short_and_names_its_cause(runner, first_tool, with_line, l
         ("x = （1）".encode(), "invalid character '（'"),
         (b"", "does not define `ticket_price`"),
         (b"import numpyy", "No module named 'numpyy'"),
-        ("x = 1".encode("utf-16"), "Save it again as UTF-8"),
-        ("x = '杭州'".encode("gbk"), "Save it again as UTF-8"),
+        (b"x = 1\0", "Save it again as UTF-8"),
         (b"#" * (limits.SOURCE_BYTES + 1), "larger than 200 KB"),
         (b"x = " + b"(" * 5000, "too many nested parentheses"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_a_file_that_cannot_run(runner, first_tool, source, explanation):
     result = runner.grade(first_tool, source)
@@ -109,6 +108,9 @@ def test_a_file_that_cannot_run(runner, first_tool, source, explanation):
         lambda text: codecs.BOM_UTF8 + text.replace("\n", "\r\n").encode(),
         lambda text: text.replace("    ", "\t").encode(),
         lambda text: f"# coding: gbk\n{text}# 杭州".encode("gbk"),
+        lambda text: f"{text}assert '杭州' == '\\u676d\\u5dde'".encode("gbk"),
+        lambda text: f"{text}assert 'café' == 'caf\\xe9'".encode("cp1252"),
+        lambda text: text.encode("utf-16"),
         lambda text: f"from __future__ import annotations\n{text}".encode(),
         lambda text: f"{text}\nif __name__ == '__main__':\n    input()".encode(),
         lambda text: f"{text}\nimport logging, warnings; logging.warning('hm'); warnings.warn('hm')".encode(),

@@ -9,9 +9,9 @@ from toolcourse.classroom.grades import Grade
 from toolcourse.classroom.marks import Mark
 from toolcourse.classroom.notes import Note, note
 from toolcourse.classroom.pool import for_student
-from toolcourse.classroom.text import decode
 from toolcourse.course.assignment import Assignment
 from toolcourse.course.catalog import Exercise
+from toolcourse.course.text import decode
 from toolcourse.files import STATE, fingerprint, replace_with_backup, write_atomically
 from toolcourse.grading import feedback
 

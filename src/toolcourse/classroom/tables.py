@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from unicodedata import normalize
 
-from toolcourse.classroom.text import decode
+from toolcourse.course.text import decode
 from toolcourse.errors import CourseError
 
 TABLE_MB = 50

@@ -13,14 +13,11 @@ from toolcourse.kit.display import HELP_LINK
 from toolcourse.kit.script import ScriptError
 
 LONGEST = 600
-# What `compile` says of such a file. Before Python 3.11.4, null bytes give a ValueError.
-NOT_TEXT = re.compile(
-    r"source code .*null bytes|\(unicode error\) 'utf-8'|Non-UTF-8|encoding problem|unknown encoding"
-)
+NULL_BYTES = re.compile(r"source code .*null bytes")  # a ValueError before Python 3.11.4
 NOISE = re.compile(rf"{HELP_LINK}| at 0x[0-9a-fA-F]+")
 PYTEST_EXITS = ("_pytest.outcomes.Exit", "builtins.Skipped")  # by name, since an answer runs without pytest
 
-NOT_UTF8 = "The file is not UTF-8 text. Save it again as UTF-8."
+NOT_TEXT = "The file is not plain text. Save it again as UTF-8."
 UNREADABLE = "Python could not read the file, so nothing ran."
 NO_INPUT = 'Nobody can type during a check. Put trial code under `if __name__ == "__main__":`.'
 QUIT = "The code quit before the check could finish. Return a value or raise an error instead."
@@ -49,8 +46,8 @@ def diagnose(error: BaseException, filename: str) -> Failure:
         case MissingName():
             advice = f"Your file does not define `{said}`. Keep the names that the task gives."
             return failure("missing", advice=advice)
-        case SyntaxError() | ValueError() if not line and NOT_TEXT.search(said):
-            return failure("unreadable", advice=NOT_UTF8)
+        case SyntaxError() | ValueError() if not line and NULL_BYTES.search(said):
+            return failure("unreadable", advice=NOT_TEXT)
         case SyntaxError() if error.filename == filename:
             where = f"{Path(filename).name}:{error.lineno}"
             got = f"{name} at {where}: {error.msg}\n    {(error.text or '').strip()}"

@@ -6,8 +6,13 @@ from typing import Any
 
 import pytest
 
+from toolcourse.course.text import script
 from toolcourse.grading.answer.loading import load_answer
 from toolcourse.grading.explain import explain
+
+
+def _load_as_saved(path: Path) -> Any:
+    return load_answer(path, script(path.read_bytes()).text.encode())
 
 
 class CheckPlugin:
@@ -15,7 +20,7 @@ class CheckPlugin:
 
     def __init__(self, answer_for: Callable[[Path], Path]) -> None:
         self.answer_for = answer_for
-        self.load: Callable[[Path], Any] = load_answer
+        self.load: Callable[[Path], Any] = _load_as_saved
         self.loaded: dict[Path, Any] = {}
 
     def pytest_configure(self, config: pytest.Config) -> None:

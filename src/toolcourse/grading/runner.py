@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from toolcourse.course.catalog import Exercise
+from toolcourse.course.text import script
 from toolcourse.grading.process import confinement, limits
 from toolcourse.grading.process.faults import CannotConfine, GraderFault
 from toolcourse.grading.process.job import Confinement, Job
@@ -91,7 +92,7 @@ class Runner:
         with _temporary_folder(self._jobs) as folder, self._judge_for(exercise) as judge:
             job = Job(_libraries(exercise), folder, exercise.stub.name, self.confinement, self._user)
             job.scratch.mkdir()
-            job.answer.write_bytes(source)
+            job.answer.write_bytes(script(source).text.encode())
             return judge.decide(job, check_file, self.allowance)
 
     @contextlib.contextmanager

@@ -16,6 +16,7 @@ from toolcourse.classroom.intake.roster import Clues, Entry, Upload, open_class
 from toolcourse.classroom.intake.work import work_in
 from toolcourse.classroom.people import Person
 from toolcourse.course import catalog
+from toolcourse.course.text import script
 from toolcourse.errors import CourseError
 
 FILE = "01_first_tool.py"
@@ -225,5 +226,5 @@ def test_a_notebook_is_its_code_without_what_only_a_notebook_can_run():
 )
 def test_a_script_keeps_its_meaning_in_any_encoding(encoding, text, declared):
     saved = (f"# coding: {declared}\n" * bool(declared) + f"city = '{text}'\n").encode(encoding)
-    exec(sources.script(saved).text.encode(), names := {})
+    exec(script(saved).text.encode(), names := {})
     assert names["city"] == text

@@ -55,15 +55,6 @@ def test_the_rewrites_for_newer_pythons_change_nothing_that_works(monkeypatch):
     assert [outcome(style["source"].encode(), monkeypatch) for style in STYLES] == list(map(expected, STYLES))
 
 
-def test_bytes_that_are_not_utf8_matter_only_outside_comments(monkeypatch):
-    assert outcome("# 票价\nresult = 1  # 元\n".encode("gbk"), monkeypatch) == {"gives": "1"}
-    assert outcome("# coding: gbk\nresult = '元'\n".encode("gbk"), monkeypatch) == {"gives": "'元'"}
-    assert outcome("# 票价\nresult = '票价'\n".encode("gbk"), monkeypatch) == {
-        "refused": "Non-UTF-8 text cannot be read. Save the file again as UTF-8.",
-        "line": 2,
-    }
-
-
 @pytest.mark.parametrize("source", ['print(f"{total")\nprint(f"{fare}")', "f'{" * 5000, "def f(:", "x = '''"])
 def test_what_no_python_can_read_is_an_ordinary_syntax_error(source, monkeypatch):
     assert outcome(source.encode(), monkeypatch) == {"raises": "SyntaxError"}

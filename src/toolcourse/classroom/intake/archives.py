@@ -14,7 +14,7 @@ from pathlib import Path, PureWindowsPath
 from typing import IO
 
 from toolcourse.classroom.notes import Note, note
-from toolcourse.classroom.text import ENCODINGS, ZIP_NAME_ENCODINGS, decode
+from toolcourse.course.text import ENCODINGS, ZIP_NAME_ENCODINGS, decode
 from toolcourse.files import naming_full_disk
 from toolcourse.grading.results import printable
 

@@ -12,8 +12,8 @@ from toolcourse.classroom.intake.readings import Reading, Version, shown
 from toolcourse.classroom.intake.recognise import Recogniser
 from toolcourse.classroom.intake.roster import Upload
 from toolcourse.classroom.notes import Note, note
-from toolcourse.classroom.text import Decoded
 from toolcourse.course.catalog import Exercise
+from toolcourse.course.text import Decoded, script
 from toolcourse.course.untouched import is_stub
 from toolcourse.grading.process import limits
 from toolcourse.grading.results import printable
@@ -179,7 +179,7 @@ class _Search:
             self._doubt(self._known.touched_on(file.name, file.read(TEXT_BYTES)), "in_lesson", place)
 
     def _read_code(self, file: File, place: _Place) -> None:
-        decoded = sources.script(file.read(TEXT_BYTES))
+        decoded = script(file.read(TEXT_BYTES))
         cells = sources.notebook_code(decoded.text) if DISGUISED.match(decoded.text) else None
         # What is past the grader's limit is refused there, so there is no need to keep all of it.
         code = Decoded(

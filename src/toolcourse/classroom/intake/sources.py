@@ -1,24 +1,13 @@
-"""The Python in a file: a script in whatever encoding it was saved in, or the code cells of a notebook."""
+"""The Python in a notebook that was handed in."""
 
 import json
 import re
 from typing import Any
 
-from toolcourse.classroom.text import ENCODINGS, Decoded, decode
-
-# A declaration of the encoding counts on the first two lines.
-DECLARATION = r"\A((?:[ \t]*(?:#.*)?\r?\n)??[ \t]*#.*?coding[:=][ \t]*)([-\w.]+)"
 IPYTHON = re.compile(r"^([ \t]*)(?:%{1,2}[A-Za-z]\w*(?:[ \t].*)?|![A-Za-z{].*)$", re.MULTILINE)
 OTHER_LANGUAGE = re.compile(r"\s*%%(bash|sh|script|html|javascript|js|markdown|latex)\b")
 SELF_CHECK = re.compile(r"^(from toolcourse\.student import .*|check\([\"'\d].*\))[ \t]*$", re.MULTILINE)
 DEFINITION = re.compile(r"^(async def|def|class) ", re.MULTILINE)
-
-
-def script(data: bytes) -> Decoded:
-    """The text is graded as UTF-8, so any declaration is changed to say so."""
-    declared = re.match(DECLARATION.encode(), data)
-    decoded = decode(data, (declared[2].decode(), *ENCODINGS) if declared else ENCODINGS)
-    return Decoded(re.sub(DECLARATION, r"\1utf-8", decoded.text), decoded.encoding)
 
 
 def notebook_code(text: str) -> str | None:

@@ -21,7 +21,7 @@ from toolcourse.classroom.lms.interface import (
 )
 from toolcourse.classroom.people import Person
 from toolcourse.classroom.tables import Row, Table, fold, table_bytes
-from toolcourse.classroom.text import decode
+from toolcourse.course.text import decode
 
 # TITLE_USERNAME_attempt_TIME_FILE, and TITLE_USERNAME_attempt_TIME.txt for the receipt of each attempt.
 UPLOAD = re.compile(r"(?P<head>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)")

@@ -20,10 +20,10 @@ class Answer:
         raise MissingName(name)
 
 
-def load_answer(path: Path) -> Answer:
-    """Run a file as a fresh module. Python decodes it, and no cached bytecode can go stale."""
+def load_answer(path: Path, source: bytes | None = None) -> Answer:
+    """Run a UTF-8 file, or else its `source`, as a fresh module. No cached bytecode can go stale."""
     module = sys.modules["answer"] = ModuleType("answer")
     module.__file__ = str(path)
     linecache.cache.pop(str(path), None)
-    exec(compile_answer(path.read_bytes(), str(path)), module.__dict__)
+    exec(compile_answer(source or path.read_bytes(), str(path)), module.__dict__)
     return Answer(module)

@@ -1,10 +1,10 @@
 """Compile an answer so that it earns the same score on every supported Python, or refuse it on all."""
 
 import ast
+import io
 from types import CodeType
 
 from toolcourse.grading.portable import library, rewrites, syntax
-from toolcourse.grading.portable.decoding import decode
 from toolcourse.grading.portable.names import Names
 from toolcourse.grading.portable.problems import VERSIONS, NotPortable, Problem
 
@@ -12,8 +12,8 @@ __all__ = ["NotPortable", "compile_answer"]
 
 
 def compile_answer(source: bytes, filename: str) -> CodeType:
-    """As `compile`, but raises `NotPortable` for what only some of the supported Pythons can run."""
-    text = decode(source, filename)
+    """As `compile` of UTF-8, but raises `NotPortable` for what only some of the supported Pythons can run."""
+    text = io.TextIOWrapper(io.BytesIO(source), "utf-8-sig").read()  # with any kind of line ending
     if problem := syntax.first_problem(text):
         raise _refusal(problem, text, filename)
     tree = ast.parse(text, filename, feature_version=VERSIONS[0])
