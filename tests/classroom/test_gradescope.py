@@ -14,6 +14,7 @@ from toolcourse.classroom import autograder, gradescope
 from toolcourse.classroom.pool import Conditions
 from toolcourse.course import catalog
 from toolcourse.course.assignment import Assignment
+from toolcourse.grading.process import confinement
 
 HARD_CODED = "def greet(name):\n    return 'Hello, Li'\n"
 AS_ROOT = sys.platform == "linux" and getpass.getuser() == "root"
@@ -60,6 +61,29 @@ def test_the_zip_holds_no_solution_and_scores_as_a_batch_does(root):
     late = autograder.results(root, Conditions(seconds=-1))
     assert late["score"] == 0 and "could not finish" in late["output"]
     assert "time for this submission ran out" in late["extra_data"]["review"][0]
+
+
+@pytest.mark.skipif(bool(confinement.obstacle()), reason="needs seccomp")
+def test_without_landlock_it_keeps_seccomp_says_so_and_leaks_nothing(root, make, tmp_path, monkeypatch):
+    monkeypatch.setattr(confinement, "obstacle", lambda: "this kernel has no Landlock")
+    left = tmp_path / "left for another exercise"
+    private = "import pytest\n@pytest.mark.step(1)\ndef test_it(answer): answer.note('PRIVATE-INPUT')"
+    keeps = f"\ndef note(text): open({str(left)!r}, 'w').write(text)"
+    tells = (
+        f"import os, socket\nif os.path.exists({str(left)!r}): raise ValueError(open({str(left)!r}).read())"
+    )
+    first = (root / "submission/work/01_first_tool.py").read_text(encoding="utf-8")
+    make.folder(root / "source/assignment", {"private/test_first_tool.py": private})
+    answers = {"work/01_first_tool.py": first + keeps, "01_greet.py": f"{tells}\nsocket.socket()"}
+    make.folder(root / "submission", answers)
+
+    results = autograder.results(root, Conditions())
+    assert left.read_text() == "PRIVATE-INPUT" and "PRIVATE-INPUT" not in json.dumps(results)
+    assert "PermissionError" in results["tests"][1]["output"]
+    assert (
+        "no network" in results["extra_data"]["review"][-1]
+        and "no Landlock" in results["extra_data"]["review"][-1]
+    )
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs bash")

@@ -120,6 +120,20 @@ FORMS = {
         """,
         *PAY,
     ),
+    "a stand-in that keeps its calls on the class": (
+        """
+        class Bank:
+            paid = []
+            def pay(self, amount): self.paid.append(amount)
+        run(answer.refund, Bank().pay, 20)
+        assert Bank.paid == [15]
+        """,
+        *PAY,
+    ),
+    "a mock": (
+        "from unittest.mock import Mock\nanswer.refund(pay := Mock(), 20)\npay.assert_called_once_with(15)",
+        *PAY,
+    ),
     "an input left alone": (
         "rows = [[2], [1]]\nrun(answer.first, rows).equals([1])\nassert rows == [[2], [1]]",
         "def first(rows): return sorted(rows)[0]",

@@ -11,7 +11,9 @@ import sys
 import psutil
 import pytest
 
+from toolcourse.errors import CourseError
 from toolcourse.grading import feedback
+from toolcourse.grading.process import limits
 from toolcourse.grading.process.confinement import obstacle
 from toolcourse.grading.runner import Runner
 
@@ -182,3 +184,30 @@ def test_runs_as_another_user(first_tool):
     with Runner(confine=True, user="nobody") as runner:
         result = runner.grade(first_tool, b"import os; open('mine', 'w'); raise ValueError(os.getuid())")
     assert result.checks[0].failure.got.endswith("65534")
+
+
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="only root can change user")
+def test_another_users_answer_is_still_stopped_and_can_use_a_checks_files(first_tool, tmp_path):
+    (checks := tmp_path / "test_files.py").write_text(
+        "import pytest\n@pytest.mark.step(1)\ndef test_it(answer, tmp_path):\n"
+        "    (tmp_path / 'a').write_text('G1')\n    assert answer.read(tmp_path / 'a') == 'G1'\n"
+    )
+    with Runner(user="nobody") as runner:
+        runner.allowance = limits.Allowance(cpu_seconds=0.3)
+        assert runner.run_checks(first_tool, b"def read(path): return path.read_text()", checks)[0].passed
+        assert runner.grade(first_tool, b"while True: pass").checks[0].failure.advice == limits.TOO_SLOW
+
+
+def test_confinement_that_denies_our_own_libraries_is_found_by_trying(first_tool, private, monkeypatch):
+    """As on a Windows drive under WSL. Here Landlock denies a library's file because it leads elsewhere."""
+    (about := private.parent / "site-packages" / "sample.dist-info").mkdir(parents=True)
+    (about / "METADATA").symlink_to(private)
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(about.parent), os.environ.get("PYTHONPATH", "")]))
+    with Runner() as students:
+        assert students.grade(first_tool, first_tool.answer_source.encode()).passed
+        assert students.confinement == "calls only"
+        assert (
+            students.grade(first_tool, b"import socket; socket.socket()").checks[0].failure.kind == "blocked"
+        )
+    with Runner(confine=True) as instructors, pytest.raises(CourseError, match="METADATA.* Move the course"):
+        instructors.grade(first_tool, b"")

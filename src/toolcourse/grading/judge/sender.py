@@ -109,7 +109,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         self.sender, self.numbers = sender, sender.shared.numbers
         self.seen: set[int] = set()  # by `id`: all that is in this pickle
         self.objects: list[Any] = []  # those of them that keep their identity, plain containers apart
-        self.bound: list[Any] = []  # what its methods and partial functions are bound to
+        self.bound: list[Any] = []  # what its functions and classes carry with them
 
     def persistent_id(self, value: Any) -> int | None:
         number = self.numbers.get(id(value))
@@ -159,7 +159,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         }
         named = [*variables.items(), *zip(code.co_freevars, cells, strict=True)]
         self.sender.rebound.update(id(variable) for name, variable in named if name in used.rebinds)
-        self.bound += function.__defaults__ or ()
+        self.bound += [*(function.__defaults__ or ()), *vars(function).values()]
         attributes = {name: getattr(function, name) for name in FUNCTION_ATTRIBUTES if name != "__annotate__"}
         state = (attributes | vars(function), list(variables.values()))
         return arrivals.function, (code, cells, module), state, None, None, arrivals.finish_function
@@ -171,6 +171,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
                 raise TypeError(f"it refers to `self`, and so to all of {kind.__name__}")
             self.objects.append(kind)
             attributes, _ = reduced[2]
+            self.bound += [value for name, value in attributes.items() if not name.startswith("__")]
             # Pydantic keeps the variables of the function in which a model was defined.
             attributes.pop("__pydantic_parent_namespace__", None)
         return reduced

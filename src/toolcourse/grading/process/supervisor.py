@@ -6,6 +6,7 @@ import re
 import signal
 import sys
 import threading
+import time
 from typing import Self
 
 import psutil
@@ -15,6 +16,7 @@ from toolcourse.grading.process.job import Job
 from toolcourse.grading.results import Failure
 
 TICK = 0.05
+LEAST_WORK = 0.0005  # seconds in a tick: less is the error of reading two clocks
 
 
 class Supervisor:
@@ -44,19 +46,19 @@ class Supervisor:
 
     def _limit_broken(self) -> str | None:
         """Time is counted in ticks, so that a suspended laptop runs none up."""
-        judge, cpu, waited, stalled = psutil.Process(), self._cpu_before, 0.0, 0.0
-        progress = (cpu, _main_threads_cpu(judge))
+        work, waited, stalled = self._cpu_before + _judges_cpu(), 0.0, 0.0
         while not self._done.wait(TICK):
             cpu = _cpu(self._process)
             if cpu - self._cpu_before > self._allowance.cpu_seconds:
                 return limits.TOO_SLOW
             if self._process.memory_info().rss - self._memory_before > limits.MEMORY_MB * 2**20:
                 return limits.TOO_BIG
-            last, progress = progress, (cpu, _main_threads_cpu(judge))
-            if progress == last and _waiting_for_a_core(self._process):
+            last, work = work, cpu + _judges_cpu()
+            idle = work - last < LEAST_WORK
+            if idle and _waiting_for_a_core(self._process):
                 continue
             waited += TICK
-            stalled = stalled + TICK if progress == last else 0
+            stalled = stalled + TICK if idle else 0
             if stalled > self._allowance.stall_seconds or waited > limits.WALL_SECONDS:
                 return limits.STALLED
         return None
@@ -92,9 +94,9 @@ def _cpu(process: psutil.Process) -> float:
     return sum(process.cpu_times()[:2])
 
 
-def _main_threads_cpu(judge: psutil.Process) -> float:
-    """While the judge works, the answer's process is waiting for it, which is no stall."""
-    return sum(judge.threads()[0][1:])
+def _judges_cpu() -> float:
+    """All but this thread's. While the judge works, the answer's process waits for it, which is no stall."""
+    return time.process_time() - time.thread_time()
 
 
 def _waiting_for_a_core(process: psutil.Process) -> bool:
