@@ -40,7 +40,7 @@ class Question:
         numbers = list(range(1, len(options) + 1))
         order = metadata.get("quiz_order", numbers)
         if not isinstance(order, list) or sorted(map(repr, order)) != sorted(map(repr, numbers)):
-            raise CourseError(f'{lesson.path}: the "quiz_order" of {asked} must hold each of {numbers} once.')
+            raise CourseError(f'{lesson.path}: {asked} needs each of {numbers} once in its "quiz_order".')
         return cls(key, asked, options, right, order)
 
     def stored_as(self, number: int) -> int:
