@@ -1,9 +1,10 @@
 """The ways to reach a stand-in: in-process, or over HTTP on loopback."""
 
+import atexit
 import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 from unittest import mock
@@ -57,6 +58,13 @@ def serve(service: StandIn) -> Iterator[str]:
         finally:
             server.shutdown()
             thread.join()
+
+
+def keep_serving(service: StandIn) -> str:
+    """Serve the stand-in until Python exits, so that any cell of a lesson can use its address again."""
+    server = ExitStack()
+    atexit.register(server.close)
+    return server.enter_context(serve(service))
 
 
 @contextmanager
