@@ -8,11 +8,9 @@ The lesson's lookup showed any order to anyone who could guess its number. This 
 2. For an order that does not exist, return "You have no order E9.", with the number that was asked for.
    Say exactly the same of another passenger's order, so that nobody can tell which numbers are real.
    Here and below, names and ids match only when they are exactly the same.
-3. `make_chat(model, lookup_for)` returns an async function `chat(passenger, thread_id, text)`. That runs an
-   agent whose tool is `lookup_for(passenger)`, which may be async-only, and gives the text of its answer.
-   Each thread remembers its own earlier turns. `passenger` is whoever is signed in, but travellers choose
-   their own thread ids: two who choose the same one must never share a conversation or a tool. Names and
-   ids can be any text, so take care if you join them: "Li-Wei" and "1" join as "Li" and "Wei-1" do.
+3. `make_chat` serves whoever is signed in, but it forgets every turn. Its `chat` is finished: repair
+   `agent_for`, so that each thread remembers its own earlier turns. Travellers choose their own thread ids,
+   and two who choose the same one must never share a conversation or a tool, whatever their names are.
 
     mine = MyOrders(orders=rail.ORDERS, passenger="Li Wei")
     mine.invoke({"order_id": "E1001"})  ->  "G7502 on 2027-03-15, paid."
@@ -24,6 +22,7 @@ from langchain.agents import create_agent
 from langchain.chat_models import BaseChatModel
 from langchain.messages import HumanMessage
 from langchain.tools import BaseTool
+from langchain_core.runnables import Runnable
 from langgraph.checkpoint.memory import InMemorySaver
 from pydantic import BaseModel, Field
 
@@ -42,4 +41,16 @@ class MyOrders(BaseTool):
 
 
 def make_chat(model: BaseChatModel, lookup_for: Callable[[str], BaseTool]) -> Callable[..., Awaitable[str]]:
-    raise NotImplementedError
+    """`lookup_for(passenger)` makes that passenger's tool."""
+    agents = {}  # lasts from one turn to the next
+
+    def agent_for(passenger: str) -> Runnable:
+        return create_agent(model, [lookup_for(passenger)])
+
+    async def chat(passenger: str, thread_id: str, text: str) -> str:
+        """Give the text of the agent's answer. It is awaited, since the tool may be async."""
+        config = {"configurable": {"thread_id": thread_id}}
+        result = await agent_for(passenger).ainvoke({"messages": [HumanMessage(text)]}, config)
+        return result["messages"][-1].text
+
+    return chat
