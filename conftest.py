@@ -19,6 +19,7 @@ collect_ignore_glob = ["chapters/*/[!0-9]*.ipynb", "chapters/[!0-9]*.ipynb"]  # 
 def pytest_addoption(parser):
     parser.addoption("--live", action="store_true", help="also run the tests that call the configured model")
     parser.addoption("--local-model", action="store_true", help="also run the tests that need `course model`")
+    parser.addoption("--firefox", action="store_true", help="run the marked browser tests in Firefox too")
 
 
 def pytest_runtest_setup(item):

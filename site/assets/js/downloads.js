@@ -32,7 +32,7 @@ export async function fetchKept(sizes, onProgress) {
 
 async function fetchWhole(url, size, count) {
   const name = url.split("/").pop();
-  const response = await fetch(url);
+  const response = await fetch(url, { cache: "reload" }); // the browser's own cache may hold a damaged copy
   if (!response.ok) throw new Error(`The server answered ${response.status} for ${name}.`);
   const counter = new TransformStream({
     transform(chunk, output) {
@@ -40,7 +40,7 @@ async function fetchWhole(url, size, count) {
       output.enqueue(chunk);
     },
   });
-  const body = await new Response(response.body.pipeThrough(counter)).blob();
-  if (body.size !== size) throw new Error(`${name} arrived damaged.`);
+  const body = await new Response(response.body.pipeThrough(counter)).blob().catch(() => null);
+  if (body?.size !== size) throw new Error(`${name} did not arrive whole.`);
   return new Response(body, { headers: { "Content-Type": name.endsWith(".wasm") ? "application/wasm" : "application/zip" } });
 }
