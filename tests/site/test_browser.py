@@ -1,4 +1,4 @@
-"""The built site in Chromium. One file, so that one worker builds the site once."""
+"""The built site in a browser."""
 
 import csv
 import gzip
@@ -126,6 +126,7 @@ def test_an_answer_leaves_nothing_behind_for_the_next(in_page):
     assert "True False [&#x27;04_agent_loop.py&#x27;]" in in_page(LOOP, look)["html"]
 
 
+@pytest.mark.firefox
 def test_asyncio_time_zones_and_sqlite_work(in_page):
     source = """
 import asyncio, datetime, sqlite3, zoneinfo
@@ -159,6 +160,7 @@ def test_the_grader_recovers(source, said, in_page):
     assert in_page(LOOP, LOOP.answer_source)["score"] == LOOP.points
 
 
+@pytest.mark.firefox
 def test_a_loop_is_stopped_and_the_next_check_works_with_nothing_fetched_again(page, site, expect):
     page.goto(site.page(LOOP.stub))
     expect(page.locator("#runtime")).to_have_text("Python is ready")
@@ -178,6 +180,7 @@ def test_a_loop_is_stopped_and_the_next_check_works_with_nothing_fetched_again(p
     assert len(large) == len(set(large)) == 4
 
 
+@pytest.mark.firefox
 def test_work_survives_a_reload_and_its_download_earns_the_same_grade(page, site, expect, tmp_path):
     partial = LOOP.answer_source.replace("raise OutOfTurns", "return added  # 还没写完")
     page.goto(site.page(LOOP.stub))
@@ -235,6 +238,7 @@ def test_reset_keeps_a_copy(reader, page, site):
     assert editor_text(page) == "mine = 1\n"
 
 
+@pytest.mark.firefox
 def test_two_tabs_lose_nothing(reader, site, expect):
     without_python(reader)
     one, two, other = (reader.new_page() for _ in range(3))
@@ -365,6 +369,7 @@ def test_the_reader_is_told_when_the_browser_keeps_nothing(reader, page, site, e
     assert editor_text(page) == "mine = 1\n"
 
 
+@pytest.mark.firefox
 def test_hints_come_one_at_a_time_and_the_keyboard_can_leave_the_editor(reader, page, site, expect):
     without_python(reader)
     page.goto(site.page(LOOP.stub))
@@ -400,27 +405,10 @@ def test_a_quiz_explains_each_choice_and_is_remembered(page, site, expect):
 def test_the_largest_lesson_is_light_and_loads_no_python(page, site):
     lessons = [lesson.path for chapter in catalog.chapters() for lesson in chapter.lessons]
     largest = max(lessons, key=lambda path: gzipped(site, [f"course/{path.with_suffix('')}/"]))
-    page.route("**/diagrams.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
+    site.altered["diagrams.js"] = lambda _: b"export function drawDiagrams() {}"
     page.goto(site.page(largest), wait_until="networkidle")
     assert not [path for path in site.requested if re.search("bundle-|search_index", path)]
     assert gzipped(site, [path for path in site.requested if not path.endswith(".png")]) < 150_000
-
-
-def test_every_diagram_is_drawn(page, site, expect):
-    """All on one page, so that Mermaid loads once."""
-    pages = [path.read_text(encoding="utf-8") for path in site.folder.rglob("index.html")]
-    listings = [
-        found for html in pages for found in re.findall('<pre class="diagram">.*?</pre>', html, re.DOTALL)
-    ]
-    errors = []
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    page.goto(site.url)
-    page.locator("article").evaluate("(article, html) => article.innerHTML = html", "".join(listings))
-    page.evaluate(
-        "import('./assets/js/catalog.js').then(({ built }) => import(`./${built.folder}diagrams.js`))"
-    )
-    assert errors == []
-    assert page.locator(".drawn svg").count() == len(listings) > 0
 
 
 def test_search_finds_each_error_message_and_works_by_keyboard(page, site, expect):

@@ -1,8 +1,9 @@
 // Every page starts here, and loads only what it has a use for.
 
 import { built } from "./catalog.js";
+import { keepFitted } from "./fit.js";
 import { stepHints } from "./hints.js";
-import { address, all, element, one } from "./page.js";
+import { all, element, one } from "./page.js";
 import { showProgress } from "./progress.js";
 import { startQuiz } from "./quiz.js";
 import { watchForNewer } from "./store.js";
@@ -15,12 +16,12 @@ watchForNewer(() => {
   if (!one("#newer")) one("article").prepend(element("p", { id: "newer", role: "alert", textContent: NEWER }));
 });
 showProgress();
+keepFitted(one("article"));
 if (one("#search")) import("./search.js");
 if (one(".question")) startQuiz();
 if (one("[data-hints]")) stepHints(one("[data-hints]"));
 if (built) {
   document.body.classList.add("with-grader");
-  if (one("pre.diagram")) import(address(`${built.folder}diagrams.js`));
   if (one("#exercise")) import("./exercise.js");
   if (one("#hand-in")) import("./hand-in.js");
 }

@@ -14,8 +14,8 @@ from toolcourse.site.quiz import Question
 
 TRACE = '<div class="trace">'
 TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
-COLUMNS = re.compile(r"\S {2,}\S")
-WIDEST_TABLE = 110
+GAP = re.compile(r"\S {2,}\S")
+NO_DESCRIPTION = "The picture that the code above draws"
 
 
 @dataclass
@@ -46,7 +46,7 @@ def _outputs(outputs: list[dict[str, Any]], lesson: Lesson, pictures: dict[str, 
         if kind := next((kind for kind in ("png", "jpeg") if f"image/{kind}" in data), None):
             name = f"{lesson.path.stem}-{len(pictures) + 1}.{kind}"
             pictures[name] = base64.b64decode("".join(data[f"image/{kind}"]))
-            yield f"![The picture that the code above draws]({name}){{ .plot loading=lazy }}"
+            yield f"![{_description(output, f'image/{kind}')}]({name}){{ .plot loading=lazy }}"
         elif "text/html" in data:
             yield _html("".join(data["text/html"]))
         elif "text/markdown" in data:
@@ -57,15 +57,24 @@ def _outputs(outputs: list[dict[str, Any]], lesson: Lesson, pictures: dict[str, 
             yield _text(text)
 
 
+def _description(output: dict[str, Any], media_type: str) -> str:
+    """A picture's alt text, which `Image(alt=)` stores under the media type and `display` beside it."""
+    metadata = output.get("metadata", {})
+    text = metadata.get(media_type, {}).get("alt") or metadata.get("alt") or NO_DESCRIPTION
+    return re.sub(r"[^\w\s]|_", lambda mark: f"&#{ord(mark[0])};", " ".join(text.split()))  # not Markdown
+
+
 def _html(html: str) -> str:
+    html = html.replace("<small", "<small data-search-exclude")  # a label is no part of what was said
     if html.startswith(TRACE):  # the site's own styles draw it as a conversation
-        return _one_line(re.sub(r'(<\w+(?: class="[^"]*")?) style="[^"]*"', r"\1", html))
+        html = html.replace("</div></div>", "</div></div> ")  # or search would run two messages together
+        return _one_line(re.sub(r'(<\w[^<>]*) style="[^"]*"', r"\1", html)).rstrip()
     return f'<div class="output rich">{html}</div>'
 
 
 def _text(text: str) -> str:
-    is_table = COLUMNS.search(text) and max(map(len, text.split("\n"))) <= WIDEST_TABLE
-    shape = "output columns" if is_table else "output"  # a table scrolls, and other text wraps
+    is_table = sum(bool(GAP.search(line)) for line in text.split("\n")) > 1
+    shape = "output columns" if is_table else "output"  # all text wraps, but a table can be opened large
     return _one_line(
         f'<div class="{shape}"><pre>{escape(TERMINAL_CODE.sub("", text), quote=False)}</pre></div>'
     )
