@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import sys
 from pathlib import Path
 
 from toolcourse.grading.answer.loading import load_answer
@@ -16,6 +17,7 @@ def warm_up() -> None:
     spec(dummy.echo)
     ainvoke(dummy.echo, text="warm")
     dummy.build().invoke(question("Go."), {"configurable": {"thread_id": "warm"}}, context=dummy.Caller("Li"))
+    del sys.modules[dummy.__name__]
 
 
 def load_libraries(imports: list[str]) -> None:

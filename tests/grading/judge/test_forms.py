@@ -212,6 +212,23 @@ FORMS = {
         "[(1, 2),",
         "[[1, 2],",
     ),
+    "a subclass of a library's class": (
+        """
+        from langchain.tools import BaseTool
+        monkeypatch.setattr(answer, "FARE", 7)
+        attempt("its class", lambda: type(answer.fare).__name__).equals("Fare")
+        invoke(answer.fare).equals(7)
+        """,
+        """
+        from langchain.tools import BaseTool
+        FARE = 1
+        class Fare(BaseTool):
+            def _run(self): return FARE
+        fare = Fare(name="fare", description="Give the fare.")
+        """,
+        "return FARE",
+        "return 1",
+    ),
     "a generator": ("assert list(answer.f()) == [1, 2]", "def f(): yield from (1, 2)", "2", "3"),
 }
 

@@ -60,8 +60,12 @@ class Writer:
             return ["errors", self._numbered(value), observed.name_of(value), self._each(bases, depth, False)]
         if isinstance(value, CoroutineType):
             return ["coroutine", self._numbered(value), value.__name__]
-        classes = [self._shared.numbers.get(id(each), 0) or observed.name_of(each) for each in kind.__mro__]
-        return ["reference", self._numbered(value), classes, callable(value)]
+        return ["reference", self._numbered(value), list(map(self._class, kind.__mro__)), callable(value)]
+
+    def _class(self, kind: type) -> int | str:
+        """By number if the judge sent it, and otherwise by name."""
+        number = self._shared.numbers.get(id(kind), 0)
+        return number if number > 0 else observed.name_of(kind)
 
     def _error(self, error: BaseException, depth: int) -> list[Any]:
         failure = asdict(describe_error(error, self._filename))

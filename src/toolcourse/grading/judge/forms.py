@@ -12,6 +12,7 @@ from typing import Any
 from toolcourse.grading.judge.references import EXPECTATIONS, Reference
 
 DECIDING_NAMES = EXPECTATIONS | {"Mismatch", "refused"}
+SEEING_THROUGH = {"type", "issubclass", "id"}  # these would see a reference, and not what it stands for
 COMPARISONS = {"COMPARE_OP", "CONTAINS_OP"}
 
 
@@ -23,7 +24,7 @@ class Uses:
     rebinds: frozenset[str]  # global names, and those of enclosing functions
     decides: bool  # it has an `assert` or an expectation
     compares: bool  # its own result is a comparison
-    needs_live_objects: bool  # it imports or awaits
+    needs_live_objects: bool  # it imports, awaits, or asks for an object's own class
 
 
 @cache
@@ -37,9 +38,8 @@ def uses(code: CodeType) -> Uses:
         rebinds=frozenset(step.argval for step in steps if step.opname in ("STORE_GLOBAL", "STORE_DEREF")),
         decides=asserts or bool(names & DECIDING_NAMES),
         compares=any(a in COMPARISONS and b == "RETURN_VALUE" for a, b in zip(own, own[1:], strict=False)),
-        needs_live_objects=any(
-            step.opname in ("IMPORT_NAME", "GET_AWAITABLE", "GET_AITER") for step in steps
-        ),
+        needs_live_objects=bool(names & SEEING_THROUGH)
+        or any(step.opname in ("IMPORT_NAME", "GET_AWAITABLE", "GET_AITER") for step in steps),
     )
 
 
