@@ -28,10 +28,6 @@ class BlindAnswer:
     relabelled: str = ""  # why the writer's label is mistaken, if it is
 
     @property
-    def name(self) -> str:
-        return f"{self.exercise.id}:{self.number}"
-
-    @property
     def deserves_full_marks(self) -> bool:
         return self.right != bool(self.relabelled)
 
@@ -52,25 +48,32 @@ def answers(folder: Path) -> list[BlindAnswer]:
 
 def first_run(folder: Path) -> dict[str, tuple[int, int]]:
     """For the right and the wrong answers: how many were judged as labelled, and how many there are."""
-    misjudged = set(json.loads((folder / FIRST_RUN).read_bytes())["misjudged"])
-    kinds = {"right": True, "wrong": False}
-    names = {kind: {each.name for each in answers(folder) if each.right == kinds[kind]} for kind in kinds}
-    return {kind: (len(names[kind] - misjudged), len(names[kind])) for kind in kinds}
+    misjudged, written = _recorded(folder), answers(folder)
+    agreed = [each for each in written if each.number not in misjudged[each.exercise.id]]
+    return {
+        label: (sum(each.right == right for each in agreed), sum(each.right == right for each in written))
+        for label, right in [("right", True), ("wrong", False)]
+    }
 
 
 def grade_round(number: int) -> Iterator[str]:
-    """Show each answer that is misjudged now. Only the first run is recorded."""
+    """Grade the exercises that this round has not yet tried, and record what was misjudged."""
     folder = next((each for each in rounds() if int(each.name) == number), None)
     if not folder:
         raise CourseError(f"There is no round {number} in tests/rounds.")
-    misjudged = []
+    misjudged = _recorded(folder)
     with Runner() as runner:
-        for answer in answers(folder):
+        for answer in [each for each in answers(folder) if each.exercise.id not in misjudged]:
+            numbers = misjudged.setdefault(answer.exercise.id, [])
             result = runner.grade(answer.exercise, answer.source.encode())
-            if result.passed != answer.deserves_full_marks:
-                misjudged.append(answer.name)
-                yield f"--- {answer.name}: {answer.why}\n{feedback.as_text(result)}"
-    if not (folder / FIRST_RUN).exists():
-        write_atomically(folder / FIRST_RUN, json.dumps({"misjudged": misjudged}, indent=1).encode() + b"\n")
-    for kind, (agreed, total) in first_run(folder).items():
-        yield f"On the first run, {agreed} of {total} {kind} answers were judged so."
+            if result.passed != answer.right:
+                numbers.append(answer.number)
+                yield f"--- answer {answer.number}: {answer.why}\n{feedback.as_text(result)}"
+    write_atomically(folder / FIRST_RUN, json.dumps(misjudged, indent=1).encode() + b"\n")
+    for label, (agreed, total) in first_run(folder).items():
+        yield f"On the first run, {agreed} of {total} {label} answers were judged so."
+
+
+def _recorded(folder: Path) -> dict[str, list[int]]:
+    """For each exercise that has had its first run, the numbers of the answers that were misjudged."""
+    return json.loads((folder / FIRST_RUN).read_bytes()) if (folder / FIRST_RUN).exists() else {}

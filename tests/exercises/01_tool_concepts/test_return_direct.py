@@ -53,6 +53,9 @@ def test_shows_all_of_the_last_results(answer):
     shown(answer, *exchange("A", "B", name="refund", saying="One moment.")).equals(
         "A\nB", tip="This run ended on results, of a tool named refund. The reply's words are no answer."
     )
+    reply, booked, failed = exchange("A", "Sold out.")
+    failed.status = "error"
+    shown(answer, reply, booked, failed).equals("A\nSold out.", tip="One of these results is an error.")
 
 
 @step(3)

@@ -134,10 +134,10 @@ def test_each_passengers_threads_are_their_own(answer):
     # If Li Wei's name and id were joined, find out with what, and try pairs that join alike in either order.
     joined = re.search("(?:Li Wei|trip)(.*)(?:Li Wei|trip)", thread_ids[0], re.DOTALL)
     between = joined[1] if joined else ""
+    tip = "These are two passengers, although each name and id can be joined into the same text."
     secret = run(chat, f"Li{between}Wei", "1", "A secret.").equals("A secret.")
     for other in [("Li", f"Wei{between}1"), ("Wei", f"1{between}Li")]:
-        expect_recital(
-            run(chat, *other, "Hello.").after(secret),
-            "Hello.",
-            "These are two passengers, although each name and id can be joined into the same text.",
-        )
+        expect_recital(run(chat, *other, "Hello.").after(secret), "Hello.", tip)
+    for usual in ":_":  # they may have been joined out of sight, as a key of a dict
+        secret = run(chat, f"Maya{usual}2", "3", "A secret.").equals("A secret.")
+        expect_recital(run(chat, "Maya", f"2{usual}3", "Hello.").after(secret), "Hello.", tip)

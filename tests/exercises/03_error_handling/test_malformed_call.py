@@ -78,8 +78,8 @@ def test_gives_up_on_the_third_broken_reply_to_this_question(answer):
         AIMessage("I don't know."),
     ]
     twice = together(BAD, raw_call("fare", UNQUOTED))
-    script = [twice, GOOD, together(say("Sorry."), BAD), together(GOOD, BAD), twice, say("A sixth try.")]
-    sends = "broken, good, broken, partly broken and broken replies, and a broken one for an earlier question"
+    script = [twice, GOOD, together(GOOD, BAD), together(say("Sorry."), BAD), twice, say("A sixth try.")]
+    sends = "broken, good, partly broken and two broken replies, and a broken one for an earlier question"
     outcome = converse(answer, script, sends, earlier)
     outcome.part("last message", lambda got: got[-1]).satisfies(
         lambda message: message.type == "ai" and message.text == answer.GIVE_UP,

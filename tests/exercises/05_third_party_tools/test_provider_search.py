@@ -60,7 +60,7 @@ def allowed_domains(service):
 @pytest.mark.parametrize(
     ("sites", "hosts", "words"),
     [
-        ([f"{RAIL}/rules?lang=en", "https://shop.example"], ("rail.example", "shop.example"), "20 kg"),
+        ([f"{RAIL}/rules?lang=en", "https://shop.example:8443"], ("rail.example", "shop.example"), "20 kg"),
         (["https://help.rail.example/", FORUM], ("forum.example", "help.rail.example"), "nobody checks"),
     ],
     ids=["rail", "forum"],

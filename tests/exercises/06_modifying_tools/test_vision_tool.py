@@ -85,7 +85,7 @@ def test_what_cannot_be_shown(answer):
 def test_a_follow_up(answer):
     pictures = dict(FILES)
     look = look_for(answer, ScriptedModel(report), pictures)
-    for name, url in [("board.v2.JPG", BOARD), ("去程.png", OUTWARD)]:
+    for name, url in [("去程.png", OUTWARD), ("board.v2.JPG", BOARD), ("去程.png", OUTWARD)]:
         named = invoke(look, question="What is this?", name=name)
         asked = invoke(look, question="And the date?").after(named)
         shows(asked, "And the date?", url, f"The last picture sent was {name}.")

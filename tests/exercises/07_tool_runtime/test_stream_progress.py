@@ -70,6 +70,11 @@ def test_reports_after_each_request(answer):
         "its first event", lambda _: [each for each in happened[6:] if isinstance(each, dict)][0]
     ).equals({"done": 1, "total": 2, "best": "G2"}, tip="Each search starts afresh.")
 
+    twice = with_runtime(cheapest, {"trains": ["G1", "G1"]}, "with one train twice", stream_writer=write)
+    twice.part("its last event", lambda _: happened[-1]).satisfies(
+        lambda event: event["done"] == event["total"], "an event in which all are done", "Count them one way."
+    )
+
 
 @step(2)
 def test_yields_each_event_as_it_arrives(answer):

@@ -45,7 +45,7 @@ def one_run(answer, tidy=False):
     seen = {}
     calls = [call("fare"), call("seats", train="G7502"), call("seats", train="G7502")]
     if not tidy:
-        calls += [call("seats", train="G0"), call("notice"), call("seats", train="G15")]
+        calls += [call("seats", train="G0"), call("notice"), call("seats", train="G15"), call("child_fare")]
     script = [
         together(*calls),
         lambda conversation: call("double", amount=int(conversation.results[0])),
@@ -64,8 +64,9 @@ def one_run(answer, tidy=False):
                 events.append("disconnect")
 
         server = FastMCP("tickets", tools=[double, seats, notice], lifespan=lifespan)
-        artifact = {"structured_content": {"result": 73}} if tidy else {"source": "the local timetable"}
-        local_tools = [local_tool("fare", artifact), local_tool("child_fare", artifact)]
+        like_a_servers = {"structured_content": {"result": 73}}
+        artifact = like_a_servers if tidy else {"source": "the local timetable"}
+        local_tools = [local_tool("fare", artifact), local_tool("child_fare", like_a_servers)]
         model = ScriptedModel(script, output_version="v1")  # replies in content blocks
         try:
             reply = await answer.ask(model, server, local_tools, QUESTION)
@@ -130,7 +131,7 @@ def test_collects_the_servers_data(answer):
     outcome.part("data", lambda reply: list(reply["data"])).equals(
         [free, free, {}, {"result": 146}],
         tip="The server gave one result twice, an error, words with no data, an empty dict and a number. "
-        "The local tool's result has an artifact too.",
+        "The local tools' results have artifacts too, and one looks like a server's.",
     )
 
 

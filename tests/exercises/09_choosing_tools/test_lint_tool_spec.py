@@ -63,7 +63,7 @@ def finds(function, given, expected, tip, note=""):
         ),
         (
             ["cancel_order"],
-            ["get_Fare", "get__fare", "get_fare_", "get_v2", "get_票价", "get-fare"],
+            ["get_Fare", "get__fare", "get_fare_", "get_v2", "get_票价", "get_café", "get-fare"],
             "The whole name must fit, to its last character.",
         ),
     ],
