@@ -94,14 +94,17 @@ def reset(name: str) -> None:
 
 @course.command()
 @click.argument("file", type=PATH, required=False)
-def model(file: Path | None) -> None:
+@click.option("--embeddings", is_flag=True, help="Get the embedding model of chapter 13 instead.")
+def model(file: Path | None, embeddings: bool) -> None:
     """Get a small real model ready on this machine.
 
     FILE is a GGUF file of your own, to use in place of the course's model.
     """
     from toolcourse.local_model import prepare
 
-    _say(prepare.prepare(file))
+    if embeddings and file:
+        raise click.UsageError("FILE is a chat model, so it cannot be given with --embeddings.")
+    _say(prepare.prepare_embeddings() if embeddings else prepare.prepare(file))
 
 
 @course.command("try")

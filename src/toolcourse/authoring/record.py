@@ -103,9 +103,10 @@ def _update(user: str, uses: Sequence[journal.Use]) -> Iterator[str]:
         if not held[name].exchanges[key].used_by:
             del held[name].exchanges[key]
     for use in uses:
-        recording = held.setdefault(use.recording, Recording(MODEL))
+        model = use.model or MODEL
+        recording = held.setdefault(use.recording, Recording(model))
         if use.request and use.response:
-            _require_same_model(use.recording, recording)
+            _require_same_model(use.recording, recording, model)
             recording.exchanges.setdefault(use.key, Exchange(use.request, use.response))
         recording.exchanges[use.key].used_by.add(user)
     for name in sorted({name for name, _ in stale} | {use.recording for use in uses}):
@@ -114,8 +115,8 @@ def _update(user: str, uses: Sequence[journal.Use]) -> Iterator[str]:
         yield f"{name}: {len(after)} replies, {len(after - before)} new, {len(before - after)} dropped."
 
 
-def _require_same_model(name: str, recording: Recording) -> None:
-    if recording.model != MODEL:
+def _require_same_model(name: str, recording: Recording, model: recordings.Json) -> None:
+    if recording.model != model:
         raise CourseError(
             f"{recordings.path_of(name)} was made with another model or other settings. "
             "Delete it, and record again everything that uses it."

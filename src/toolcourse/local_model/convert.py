@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from toolcourse.local_model import pins
+from toolcourse.local_model.tensors import published_tensors, widened
 
-Tensor = NDArray[np.float32]
 QUANTIZATION = gguf.GGMLQuantizationType[pins.QUANTIZATION]
-HEADER_LENGTH_BYTES = 8
 ROWS_AT_ONCE = 4096  # the embedding, widened all at once, would take 400 MB
 WHOLE_MODEL_NAMES = {"model.embed_tokens.weight": "token_embd", "model.norm.weight": "output_norm"}
 LAYER_NAMES = {
@@ -36,7 +35,7 @@ def convert(source: Path, target: Path) -> None:
     try:
         _add_shape(writer, config)
         _add_tokenizer(writer, source, config)
-        for published_name, published in _published_tensors(source / "model.safetensors"):
+        for published_name, published in published_tensors(source / "model.safetensors"):
             for name, tensor in _rearranged(published_name, published, config):
                 _add_tensor(writer, f"{name}.weight", tensor)
         writer.write_header_to_file()
@@ -82,18 +81,6 @@ def _add_tokenizer(writer: gguf.GGUFWriter, source: Path, config: dict[str, Any]
     writer.add_chat_template((source / "chat_template.jinja").read_text(encoding="utf-8"))
 
 
-def _published_tensors(path: Path) -> Iterator[tuple[str, NDArray[np.uint16]]]:
-    """Each tensor of a safetensors file, as the bits of its bfloat16 values, a type that NumPy lacks."""
-    with path.open("rb") as file:
-        header_length = int.from_bytes(file.read(HEADER_LENGTH_BYTES), "little")
-        header = json.loads(file.read(header_length))
-        header.pop("__metadata__", None)
-        for name, entry in header.items():
-            start, end = entry["data_offsets"]
-            file.seek(HEADER_LENGTH_BYTES + header_length + start)
-            yield name, np.frombuffer(file.read(end - start), dtype="<u2").reshape(entry["shape"])
-
-
 def _rearranged(
     name: str, tensor: NDArray[np.uint16], config: dict[str, Any]
 ) -> Iterator[tuple[str, NDArray[np.uint16]]]:
@@ -120,13 +107,8 @@ def _paired_for_rotation(tensor: NDArray[np.uint16], heads: int) -> NDArray[np.u
 
 def _add_tensor(writer: gguf.GGUFWriter, name: str, bits: NDArray[np.uint16]) -> None:
     if bits.ndim == 1:
-        writer.add_tensor(name, _widened(bits))
+        writer.add_tensor(name, widened(bits))
         return
     slices = (bits[row : row + ROWS_AT_ONCE] for row in range(0, len(bits), ROWS_AT_ONCE))
-    quantized = [gguf.quantize(_widened(rows), QUANTIZATION) for rows in slices]
+    quantized = [gguf.quantize(widened(rows), QUANTIZATION) for rows in slices]
     writer.add_tensor(name, np.concatenate(quantized), raw_dtype=QUANTIZATION)
-
-
-def _widened(bits: NDArray[np.uint16]) -> Tensor:
-    """A bfloat16 is the upper half of a float32."""
-    return (bits.astype(np.uint32) << 16).view(np.float32)

@@ -12,15 +12,15 @@ from toolcourse.errors import CourseError
 from toolcourse.local_model import pins, store
 
 
-def fetch(file: pins.HubFile, folder: Path) -> None:
+def fetch(file: pins.HubFile, folder: Path, source: pins.Source = pins.SOURCE) -> None:
     """Afterwards the folder holds the file, with its pinned content."""
     path = folder / file.name
     folder.mkdir(parents=True, exist_ok=True)
     if bytes_held(file, folder) < file.size:
-        _fetch_the_rest(file, path)
+        _fetch_the_rest(file, path, source)
     if store.digest(path) != file.sha256:
         path.unlink()
-        raise CourseError(f"{file.name} arrived damaged, and was removed. Run `course model` again.")
+        raise CourseError(f"{file.name} arrived damaged, and was removed. Run `{source.command}` again.")
 
 
 def bytes_held(file: pins.HubFile, folder: Path) -> int:
@@ -28,9 +28,9 @@ def bytes_held(file: pins.HubFile, folder: Path) -> int:
     return path.stat().st_size if path.is_file() else 0
 
 
-def _fetch_the_rest(file: pins.HubFile, path: Path) -> None:
+def _fetch_the_rest(file: pins.HubFile, path: Path, source: pins.Source) -> None:
     # The client's `hf_hub_download` discards a part that an earlier run left. This, beneath it, resumes.
-    url = hf_hub_url(pins.REPOSITORY, file.name, revision=pins.REVISION)
+    url = hf_hub_url(source.repository, file.name, revision=source.revision)
     try:
         with path.open("ab") as part:
             http_get(
@@ -42,6 +42,6 @@ def _fetch_the_rest(file: pins.HubFile, path: Path) -> None:
             without_secrets(
                 f"{file.name} could not be fetched from {constants.ENDPOINT}: {reason}\n"
                 "Check the network, or set HF_ENDPOINT to a mirror of the hub. "
-                "`course model` goes on from where it stopped."
+                f"`{source.command}` goes on from where it stopped."
             )
         ) from None

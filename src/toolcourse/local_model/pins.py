@@ -10,9 +10,17 @@ class HubFile:
     sha256: str
 
 
+@dataclass(frozen=True)
+class Source:
+    repository: str
+    revision: str
+    command: str  # what the reader runs to get it
+
+
 NAME = "granite-4.0-350m"
 REPOSITORY = f"ibm-granite/{NAME}"
 REVISION = "bd8a1497065c0d6ba1ef19af6b0d2b14bacf71c2"
+SOURCE = Source(REPOSITORY, REVISION, "course model")
 LICENCE = "Apache-2.0"
 FILES = (
     HubFile("config.json", 1764, "089690e22b9eafadcdd385afa5b6f3ea2446674ff5398c71df23be059d7c795d"),

@@ -5,6 +5,7 @@ import os
 import shutil
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -12,7 +13,7 @@ from filelock import FileLock, Timeout
 from toolcourse.course.environment import load_settings
 from toolcourse.errors import CourseError
 from toolcourse.files import write_atomically
-from toolcourse.local_model import choice, pins, runtime, store
+from toolcourse.local_model import choice, embedder, pins, runtime, store
 from toolcourse.local_model.engine import Engine
 
 GREETING = {"messages": [{"role": "user", "content": "Hello"}], "max_tokens": 4}
@@ -24,15 +25,38 @@ def prepare(own_file: Path | None) -> Iterator[str]:
     own_file = own_file.resolve() if own_file else choice.own_file(os.environ.get("COURSE_MODEL", ""))
     if own_file:
         store.require_gguf(own_file)
+    with _alone_in_the_store(pins.SOURCE.command):
+        yield from _get_what_is_missing(wants_weights=not own_file)
+    yield from _prove(own_file)
+
+
+def prepare_embeddings() -> Iterator[str]:
+    """Get the embedding model ready. It needs neither the chat model nor its runtime."""
+    load_settings()
+    from toolcourse.local_model.download import bytes_held, fetch
+
+    folder, source = embedder.folder(), embedder.SOURCE
+    with _alone_in_the_store(source.command):
+        if to_fetch := sum(max(0, file.size - bytes_held(file, folder)) for file in embedder.FILES):
+            yield f"This downloads {_megabytes(to_fetch)}, and keeps it in {store.folder()}."
+            _require_room(to_fetch)
+            yield f"Fetching {source.repository} ({embedder.LICENCE}) at revision {source.revision[:8]}."
+        for file in embedder.FILES:
+            fetch(file, folder, source)
+    embedder.vector_of("Hello")
+    yield f"{embedder.NAME} is ready. Lessons will use it for any text that has no recorded vector."
+
+
+@contextmanager
+def _alone_in_the_store(command: str) -> Iterator[None]:
     try:
         store.folder().mkdir(parents=True, exist_ok=True)
         with FileLock(store.folder() / "prepare.lock", timeout=0):
-            yield from _get_what_is_missing(wants_weights=not own_file)
+            yield
     except Timeout:
         raise CourseError("Another `course model` is at work. Let it finish.") from None
     except OSError as error:
-        raise CourseError(_explanation(error)) from None
-    yield from _prove(own_file)
+        raise CourseError(_explanation(error, command)) from None
 
 
 def _get_what_is_missing(*, wants_weights: bool) -> Iterator[str]:
@@ -100,12 +124,12 @@ def _require_room(needed: int) -> None:
         )
 
 
-def _explanation(error: OSError) -> str:
+def _explanation(error: OSError, command: str) -> str:
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return f"The disk that holds {store.folder()} is full. Make room, and run `course model` again."
+        return f"The disk that holds {store.folder()} is full. Make room, and run `{command}` again."
     return (
         f"The model could not be stored in {store.folder()}: {error}\n"
-        "Run `course model` again, or set COURSE_MODEL_DIR to another folder."
+        f"Run `{command}` again, or set COURSE_MODEL_DIR to another folder."
     )
 
 

@@ -19,6 +19,7 @@ class Use:
     key: str
     request: dict[str, Any] | None = None  # these two only for a reply that is new
     response: dict[str, Any] | None = None
+    model: dict[str, Any] | None = None  # what made a new reply, unless that was the chat model
 
 
 def is_recording() -> bool:

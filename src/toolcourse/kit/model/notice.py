@@ -23,6 +23,14 @@ def say_live(model: str) -> None:
     _say_once(f"Live model: {without_whole_secrets(model)} is replying now.")
 
 
+def say_recorded_vectors(model: str) -> None:
+    _say_once(f"Recorded vectors: what {model} really gave.")
+
+
+def say_live_vectors(model: str) -> None:
+    _say_once(f"Live vectors: {model} is embedding new text now.")
+
+
 def _say_once(sentence: str) -> None:
     """Once in each run of a notebook's cell. Anywhere else once in all, and apart from a program's output."""
     if sentence in _told:

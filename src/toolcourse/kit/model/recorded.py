@@ -3,8 +3,6 @@
 import asyncio
 import contextvars
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 import httpx
@@ -15,7 +13,7 @@ from toolcourse.kit.live import LiveSettings, live_model, live_settings
 from toolcourse.kit.model import journal, notice
 from toolcourse.kit.model.call_ids import with_numbered_calls
 from toolcourse.kit.model.failures import failed_call
-from toolcourse.kit.model.recordings import Recording, key_of, path_of, request_in
+from toolcourse.kit.model.recordings import key_of, path_of, request_in, stored_at
 from toolcourse.kit.standins import chat
 from toolcourse.kit.standins.service import json_object
 
@@ -37,7 +35,7 @@ class RecordedService:
         path = path_of(self.name)
         if not path.is_file() and not journal.is_recording():
             raise CourseError(f"There is no recording named '{self.name}'. `course author record` makes one.")
-        self.recording = _read(path, path.stat().st_mtime_ns) if path.is_file() else Recording({})
+        self.recording = stored_at(path)
 
     def __call__(self, request: httpx.Request) -> httpx.Response:
         body = json_object(request)
@@ -68,12 +66,6 @@ class RecordedService:
             notice.say_live(settings.model)
             return chat.completed(_ask_live(settings, request), body)
         raise CourseError(NOT_RECORDED.format(name=self.name))
-
-
-@lru_cache(maxsize=16)
-def _read(path: Path, changed_at: int) -> Recording:
-    """A trial may make a model for each of hundreds of questions."""
-    return Recording.read(path)
 
 
 def _ask_live(settings: LiveSettings, request: Json) -> Json:

@@ -4,6 +4,7 @@ import hashlib
 import json
 import re
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -75,6 +76,17 @@ def path_of(name: str) -> Path:
             f"A recording's name is made of a-z, 0-9 and _, such as 'first_agent', not {name!r}."
         )
     return FOLDER / f"{name}.json"
+
+
+def stored_at(path: Path) -> Recording:
+    """The recording in a file, for replay. It is empty if there is no file yet."""
+    return _read(path, path.stat().st_mtime_ns) if path.is_file() else Recording({})
+
+
+@lru_cache(maxsize=16)
+def _read(path: Path, changed_at: int) -> Recording:
+    """A trial may make a model for each of hundreds of questions."""
+    return Recording.read(path)
 
 
 def request_in(body: Json) -> Json:
