@@ -1,4 +1,4 @@
-"""Measure the retriever of chapter 9 beside LangChain's default.
+"""Measure the retrievers of chapters 9 and 13 beside LangChain's default.
 
     python benchmarks/retrieval.py [DATA.json]
 
@@ -7,17 +7,20 @@ The course's own catalog is always measured. A data file adds a set of your own,
     {"tools": [{"name": ..., "description": ..., "parameters": {JSON Schema}}, ...],
      "queries": [{"query": ..., "gold": the name of the right tool}, ...]}
 
-The retriever and the measure are written once, in the lesson. This runs the cells tagged "benchmarked".
+The course's texts have recorded vectors. For a data file's, run `course model --embeddings` first.
+The retrievers and the measure are written in the lessons. This runs the cells tagged "benchmarked".
 """
 
 import argparse
+import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Self
 
-from langchain.agents.middleware import BM25ToolRetriever
+from langchain.agents.middleware import BM25ToolRetriever, EmbeddingToolRetriever
 from langchain_core._api import LangChainBetaWarning
 from langchain_core.tools import BaseTool, StructuredTool
 from pydantic import BaseModel, Field, ValidationError, model_validator
@@ -25,9 +28,11 @@ from pydantic import BaseModel, Field, ValidationError, model_validator
 from toolcourse.authoring.cells import run_lesson
 from toolcourse.errors import CourseError
 from toolcourse.kit import tool_catalog
+from toolcourse.kit.embeddings import RecordedEmbeddings
 from toolcourse.kit.tool_catalog import Labelled
 
 LESSON = "09_choosing_tools/03_hundreds_of_tools.ipynb"
+HYBRID_LESSON = "13_knowledge_and_structure/02_finding_tools_by_meaning.ipynb"
 TAG = "benchmarked"
 
 Sets = dict[str, tuple[list[BaseTool], list[Labelled]]]
@@ -61,6 +66,17 @@ def load_lesson() -> ModuleType:
     return run_lesson(LESSON, tag=TAG)
 
 
+def retrievers(lesson: ModuleType) -> dict[str, Callable[..., Any]]:
+    """What makes each retriever, given `k`."""
+    embeddings = RecordedEmbeddings()
+    return {
+        "default": BM25ToolRetriever,
+        "lesson": lesson.BilingualRetriever,
+        "meaning": partial(EmbeddingToolRetriever, embeddings),
+        "hybrid": partial(run_lesson(HYBRID_LESSON, tag=TAG).HybridRetriever, embeddings),
+    }
+
+
 def course_sets() -> Sets:
     tools, chinese = tool_catalog.tools(), tool_catalog.questions("zh")
     return {
@@ -89,13 +105,18 @@ def file_set(path: Path) -> Sets:
 def table(sets: Sets) -> Iterator[str]:
     """A Markdown table, with a row for each set and retriever."""
     lesson = load_lesson()
+    kinds = retrievers(lesson)
     yield "| Set | Tools | Queries | Retriever | recall@1 | recall@5 | Size of top 5 | Size of all |"
     yield "|---|--:|--:|---|--:|--:|--:|--:|"
     for title, (tools, questions) in sets.items():
-        for name, kind in [("default", BM25ToolRetriever), ("lesson", lesson.BilingualRetriever)]:
-            with warnings.catch_warnings(action="ignore", category=LangChainBetaWarning):
-                at_one, _ = lesson.measure(kind(k=1), tools, questions)
-                at_five, size = lesson.measure(kind(k=5), tools, questions)
+        for name, kind in kinds.items():
+            try:
+                with warnings.catch_warnings(action="ignore", category=LangChainBetaWarning):
+                    at_one, _ = lesson.measure(kind(k=1), tools, questions)
+                    at_five, size = lesson.measure(kind(k=5), tools, questions)
+            except CourseError as error:  # without the embedding model, the keyword rows are still of use
+                print(f"The {name} retriever was not measured on {title}. {error}", file=sys.stderr)
+                continue
             yield (
                 f"| {title} | {len(tools)} | {len(questions)} | {name} | {at_one:.1f}% | {at_five:.1f}% "
                 f"| {size:,.0f} | {lesson.prompt_size(tools):,} |"

@@ -1,4 +1,4 @@
-"""The retriever that chapter 9 teaches, and the benchmark that measures it."""
+"""The retriever that chapter 9 teaches, and the benchmark that measures it and chapter 13's."""
 
 import json
 import runpy
@@ -34,17 +34,18 @@ def test_the_page_has_the_current_figures(benchmark, capsys):
     benchmark.main([])
     page = (course_root() / "site/about/retrieval.md").read_text(encoding="utf-8")
     rows = capsys.readouterr().out.splitlines()
-    assert len(rows) == 8
+    assert len(rows) == 14
     assert [row for row in rows if row not in page] == []
 
 
-def test_a_data_file_is_measured_with_both_retrievers(benchmark, tmp_path):
+def test_a_data_file_is_measured_with_keywords_and_says_how_to_add_meaning(benchmark, tmp_path, capsys):
     path = tmp_path / "票.json"
     queries = [("fare", "getFare"), ("晚点了吗", "get_delay"), ("get fare", "get_delay"), ("?", "getFare")]
     path.write_text(data(*queries), encoding="utf-8")
     *_, default, ours = benchmark.table(benchmark.file_set(path))
     assert default.startswith("| 票.json | 2 | 4 | default | 25.0% | 50.0% |")
     assert ours.startswith("| 票.json | 2 | 4 | lesson | 50.0% | 75.0% |")
+    assert "course model --embeddings" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
