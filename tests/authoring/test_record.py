@@ -47,7 +47,7 @@ def record_as(tmp_path, monkeypatch):
                 recorded_model("trial").bind_tools([fare]).invoke(question)
         list(record._update(user, journal.read(notes)))
         notes.unlink(missing_ok=True)
-        recorded._read.cache_clear()
+        recordings._read.cache_clear()
         return asked
 
     return run
