@@ -1,6 +1,7 @@
 """What chapters 9 and 10 say about their guards in prose, where no cell's output shows it."""
 
 import runpy
+import sys
 
 import pytest
 from hypothesis import given
@@ -13,7 +14,7 @@ from langgraph.types import Command
 
 from toolcourse.authoring.cells import run_lesson
 from toolcourse.course.catalog import course_root
-from toolcourse.kit import ScriptedModel, call, say
+from toolcourse.kit import ScriptedModel, call, say, scripted_model
 
 THREAD = {"configurable": {"thread_id": "1"}}
 
@@ -72,6 +73,15 @@ def test_a_link_that_loops_neither_leaks_nor_raises(arguments, tmp_path, monkeyp
         assert arguments.notice.invoke({"name": name}) == "There is no such notice."
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows removes `..` before it looks at the disk")
+def test_a_path_that_leaves_and_returns_tells_which_folders_exist(arguments):
+    def read_through(folder):
+        return arguments.notice.invoke({"name": f"../{folder}/../notices/luggage.txt"})
+
+    assert "20 kg" in read_through("notices-private")
+    assert read_through("payroll") == "There is no such notice."
+
+
 @wrap_tool_call
 def rebuild(request, handler):
     result = handler(request)
@@ -91,7 +101,8 @@ def test_only_a_trusted_result_leaves_email_open(results, reader, outer, status)
 
 def paused(people):
     middleware = [people.approval, people.enforce_role]
-    agent = create_agent(people.model, [people.book], middleware=middleware, checkpointer=InMemorySaver())
+    model = scripted_model([call("book", train="G2", seats=3), say("Done.")])
+    agent = create_agent(model, [people.book], middleware=middleware, checkpointer=InMemorySaver())
     assert "__interrupt__" in agent.invoke(people.question, THREAD, context=people.Caller("traveller"))
     return agent
 

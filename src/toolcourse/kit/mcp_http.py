@@ -1,11 +1,12 @@
 """Run an MCP server over streamable HTTP, in a process of its own, for as long as a lesson needs it."""
 
+import atexit
 import socket
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from fastmcp.utilities.http import find_available_port
@@ -37,6 +38,13 @@ def serve_http(script: Path) -> Iterator[str]:
     finally:
         process.kill()
         process.wait()
+
+
+def keep_serving_http(script: Path) -> str:
+    """Serve the script until Python exits, so that any cell of a lesson can use its URL again."""
+    server = ExitStack()
+    atexit.register(server.close)
+    return server.enter_context(serve_http(script))
 
 
 def _comes_up(process: subprocess.Popen[bytes], port: int) -> bool:
