@@ -40,9 +40,16 @@ WITHOUT_TOOLS = {
     "catch_the_bugs",
     "check_trajectory",
     "selection_metrics",
+    "check_citations",
+    "tools_by_meaning",
+    "blend_searches",
+    "whole_turns",
+    "lasting_guard",
 }
 # A call for each kind of thing that `try_with` supplies, and part of its result.
 CALLS = {
+    "rules_tool": (call("search_rules", query="guide dogs"), "[R3]"),
+    "private_results": (call("get_booking", number="E1001"), "12F"),
     "order_lookup": (call("my_orders", order_id="E1001"), "G7502"),
     "own_toolkit": (call("my_orders"), "E1001"),
     "exchange_rate": (call("price_in", yuan=100, currencies=["GBP"]), "10.75 GBP"),
