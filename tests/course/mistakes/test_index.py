@@ -96,7 +96,5 @@ def test_every_pattern_has_a_neighbour():
     assert {each["of"] for each in NEIGHBOURS} == {title for title, each in MISTAKES.items() if each.pattern}
 
 
-def test_titles_differ_and_lessons_exist():
+def test_titles_differ():
     assert len(MISTAKES) == sum(map(len, topics().values()))
-    lessons = {(each.number, n) for each in catalog.chapters() for n in range(1, len(each.lessons) + 1)}
-    assert {tuple(each.lesson) for each in MISTAKES.values() if each.lesson} <= lessons

@@ -4,11 +4,26 @@ import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from toolcourse.course.catalog import read_toml
 
 FOLDER = Path(__file__).parent
 STUDENT_CODE = re.compile(r"\w+ at .*:\d+.*\n {4}(.*)")  # under the error's name and place
+
+
+@dataclass(frozen=True)
+class Section:
+    """A place in the course: the numbers of a chapter and of its lesson, and a heading in that lesson."""
+
+    chapter: int
+    lesson: int
+    section: str
+
+    @property
+    def anchor(self) -> str:
+        words = re.sub(r"[^\w\s-]", "", self.section.lower())
+        return re.sub(r"[-\s]+", "-", words)
 
 
 @dataclass(frozen=True)
@@ -19,7 +34,7 @@ class Mistake:
     example: str  # one program: a line that starts with "-" is the mistake, and one with "+" the fix
     gives: str  # part of the error, or of the output, with the mistake in
     fixed_gives: str  # part of the output with the fix in
-    lesson: list[int] | None = None  # the numbers of the chapter and lesson that teach it, if one does
+    taught_in: Section | None = None  # only if that section explains the mistake or the rule that it breaks
     loud: bool = True  # whether there is an error message to search for
     in_file: bool = False  # whether the example runs as a file, and not as a notebook's cell
     pattern: str | None = None  # finds it in what a student's code gave; without one, it is never suggested
@@ -45,7 +60,11 @@ class Mistake:
 @cache
 def topics() -> dict[str, list[Mistake]]:
     files = [read_toml(path) for path in sorted(FOLDER.glob("*.toml"))]
-    return {file["topic"]: [Mistake(**entry) for entry in file["mistake"]] for file in files}
+    return {file["topic"]: [_mistake(**entry) for entry in file["mistake"]] for file in files}
+
+
+def _mistake(taught_in: dict[str, Any] | None = None, **entry: Any) -> Mistake:
+    return Mistake(**entry, taught_in=Section(**taught_in) if taught_in else None)
 
 
 def recognise(text: str) -> Mistake | None:

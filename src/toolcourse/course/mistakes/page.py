@@ -26,8 +26,8 @@ def _entry(mistake: Mistake, chapters: dict[int, catalog.Chapter]) -> str:
         f"**Fix.** {mistake.fix}",
         f"```diff\n{mistake.example}```",
     ]
-    if mistake.lesson:
-        chapter, number = mistake.lesson
-        lesson = chapters[chapter].lessons[number - 1]
-        paragraphs.append(f"Taught in chapter {chapter}, [{lesson.title}](../../{lesson.path}).")
+    if place := mistake.taught_in:
+        lesson = chapters[place.chapter].lessons[place.lesson - 1]
+        link = f"[{place.section}](../../{lesson.path}#{place.anchor})"
+        paragraphs.append(f"Taught in lesson {place.chapter}.{place.lesson}, under {link}.")
     return "\n\n".join(paragraphs)
