@@ -17,6 +17,7 @@ again, and the traveller pays twice. The service acts once for each key, but `pa
 from collections.abc import Callable
 from uuid import uuid4
 
+from langchain.messages import AIMessage
 from langchain.tools import BaseTool, ToolRuntime, tool
 from langgraph.runtime import ExecutionInfo
 

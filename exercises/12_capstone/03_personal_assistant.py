@@ -33,6 +33,7 @@ and it sells no real tickets. The steps can be done in any order. Leave the name
 
 import argparse
 import asyncio
+import re
 import signal
 import sqlite3
 import sys
@@ -64,7 +65,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.store.sqlite import SqliteStore
 from langgraph.types import Command
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 
 from toolcourse.errors import CourseError
 from toolcourse.kit import chat_model, rail, scripted_model
@@ -148,12 +149,18 @@ def remember(
     return "remember is still to be written (step 4)."
 
 
+def call_key(runtime: ToolRuntime[Traveller]) -> str:
+    """Name this call: the same however often it is run, and different for every other call."""
+    replies = [message for message in runtime.state["messages"] if message.type == "ai"]
+    return f"{runtime.execution_info.thread_id}/{replies[-1].id}/{runtime.tool_call_id}"
+
+
 @tool
 def book(
     train: str, day: date, seats: Annotated[int, Field(ge=1, le=5)], runtime: ToolRuntime[Traveller]
 ) -> str:
     """Book seats on a train, by the number that find_trains gave."""
-    # A ticket is a dict with a "text": see my_tickets below.
+    # A ticket is a dict with a "text": see my_tickets below. Save it under call_key(runtime).
     return "book is still to be written (step 6)."
 
 
@@ -197,6 +204,42 @@ async def open_assistant(
         )
 
 
+def read_field(prompt: str, schema: dict[str, Any], read: Callable[[str], str]) -> Any:
+    """Ask until what is typed is of the field's type, and one of its choices. None if nothing is typed."""
+    kind = {"integer": int, "number": float, "boolean": bool, "array": list[str]}.get(schema.get("type"), str)
+    if "enum" in schema and kind is str:
+        kind = Literal[*schema["enum"]]
+    while typed := read(prompt).strip():
+        try:
+            return TypeAdapter(kind).validate_python(
+                re.split(r"\s*,\s*", typed) if kind == list[str] else typed
+            )
+        except ValidationError as error:
+            prompt = f"{error.errors()[0]['msg']}. Try again? "
+    return None
+
+
+def answer_question(asked: dict[str, Any], read: Callable[[str], str]) -> dict[str, Any]:
+    """Put one of an MCP server's questions to the traveller, who declines it by typing nothing."""
+    opening = f"The server asks: {asked['message']}"
+    form, content = asked.get("requested_schema", {}), {}
+    if not form.get("properties"):  # a plain yes or no, or an address to visit
+        agreed = read(f"{opening} {asked.get('url', '')} Go on? [y/N] ").strip().casefold() in {"y", "yes"}
+        return {"action": "accept" if agreed else "decline"}
+    for name, schema in form["properties"].items():
+        value = read_field(f"{opening} Your {name}? ", schema, read)
+        if value is not None:
+            content[name] = value
+        elif name in form.get("required", []):
+            return {"action": "decline"}
+    return {"action": "accept", "content": content} if content else {"action": "decline"}
+
+
+def answer_server(pause: dict[str, Any], read: Callable[[str], str]) -> dict[str, Any]:
+    """What resumes an interrupt whose "type" is "mcp_elicitation": a server's questions, not an approval."""
+    return {"responses": {asked["key"]: answer_question(asked, read) for asked in pause["requests"]}}
+
+
 async def take_turn(
     agent: CompiledStateGraph,
     traveller: Traveller,
@@ -208,7 +251,7 @@ async def take_turn(
     """Take one message all the way to its answer, and return the answer."""
     config = {"configurable": {"thread_id": thread}}
     request = {"messages": [("user", text)]}
-    # Steps 6 and 7 replace this single run.
+    # Steps 6 and 7 replace this single run. Leave an interrupt from an MCP server to answer_server.
     result = await agent.ainvoke(request, config, context=traveller)
     return result["messages"][-1].text
 

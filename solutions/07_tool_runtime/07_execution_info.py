@@ -22,6 +22,7 @@ from collections.abc import Callable
 # from uuid import uuid4
 #
 # --- end
+from langchain.messages import AIMessage
 from langchain.tools import BaseTool, ToolRuntime, tool
 from langgraph.runtime import ExecutionInfo
 
@@ -34,7 +35,9 @@ def make_pay(charge: Callable[..., None]) -> BaseTool:
         """Charge the traveller's card."""
         # --- answer
         info = runtime.execution_info
-        charge(yuan, key=info.task_id, reference=f"{info.thread_id or '-'}/{info.run_id or '-'}")
+        replies = [message for message in runtime.state["messages"] if message.type == "ai"]
+        key = f"{info.thread_id}/{replies[-1].id}/{runtime.tool_call_id}"
+        charge(yuan, key=key, reference=f"{info.thread_id or '-'}/{info.run_id or '-'}")
         # --- stub
         # charge(yuan, key=str(uuid4()), reference="")
         # --- end
@@ -50,11 +53,11 @@ def runtime_for(task_id: str, thread_id: str | None, run_id: str | None) -> Tool
         checkpoint_id="", checkpoint_ns="", task_id=task_id, thread_id=thread_id, run_id=run_id
     )
     return ToolRuntime(
-        state={},
+        state={"messages": [AIMessage("", id="reply-1")]},
         context=None,
         config={},
         stream_writer=print,
-        tool_call_id=None,
+        tool_call_id="call_1",
         store=None,
         execution_info=info,
     )

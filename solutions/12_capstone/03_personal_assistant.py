@@ -33,6 +33,7 @@ and it sells no real tickets. The steps can be done in any order. Leave the name
 
 import argparse
 import asyncio
+import re
 import signal
 import sqlite3
 import sys
@@ -64,7 +65,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.store.sqlite import SqliteStore
 from langgraph.types import Command
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
 
 from toolcourse.errors import CourseError
 from toolcourse.kit import chat_model, rail, scripted_model
@@ -178,6 +179,12 @@ def remember(
     # --- end
 
 
+def call_key(runtime: ToolRuntime[Traveller]) -> str:
+    """Name this call: the same however often it is run, and different for every other call."""
+    replies = [message for message in runtime.state["messages"] if message.type == "ai"]
+    return f"{runtime.execution_info.thread_id}/{replies[-1].id}/{runtime.tool_call_id}"
+
+
 @tool
 def book(
     train: str, day: date, seats: Annotated[int, Field(ge=1, le=5)], runtime: ToolRuntime[Traveller]
@@ -191,10 +198,10 @@ def book(
     if seats > TRAINS[train]["seats"]:
         raise ToolException(f"Not booked: {train} does not have {seats} seats.")
     ticket = {"text": f"{seats} on {train} for {day}, {TRAINS[train]['fare'] * seats} yuan"}
-    runtime.store.put(runtime.context.namespace("tickets"), runtime.execution_info.task_id, ticket)
+    runtime.store.put(runtime.context.namespace("tickets"), call_key(runtime), ticket)
     return f"Booked {ticket['text']}."
     # --- stub
-    # # A ticket is a dict with a "text": see my_tickets below.
+    # # A ticket is a dict with a "text": see my_tickets below. Save it under call_key(runtime).
     # return "book is still to be written (step 6)."
     # --- end
 
@@ -264,6 +271,42 @@ async def open_assistant(
     # --- end
 
 
+def read_field(prompt: str, schema: dict[str, Any], read: Callable[[str], str]) -> Any:
+    """Ask until what is typed is of the field's type, and one of its choices. None if nothing is typed."""
+    kind = {"integer": int, "number": float, "boolean": bool, "array": list[str]}.get(schema.get("type"), str)
+    if "enum" in schema and kind is str:
+        kind = Literal[*schema["enum"]]
+    while typed := read(prompt).strip():
+        try:
+            return TypeAdapter(kind).validate_python(
+                re.split(r"\s*,\s*", typed) if kind == list[str] else typed
+            )
+        except ValidationError as error:
+            prompt = f"{error.errors()[0]['msg']}. Try again? "
+    return None
+
+
+def answer_question(asked: dict[str, Any], read: Callable[[str], str]) -> dict[str, Any]:
+    """Put one of an MCP server's questions to the traveller, who declines it by typing nothing."""
+    opening = f"The server asks: {asked['message']}"
+    form, content = asked.get("requested_schema", {}), {}
+    if not form.get("properties"):  # a plain yes or no, or an address to visit
+        agreed = read(f"{opening} {asked.get('url', '')} Go on? [y/N] ").strip().casefold() in {"y", "yes"}
+        return {"action": "accept" if agreed else "decline"}
+    for name, schema in form["properties"].items():
+        value = read_field(f"{opening} Your {name}? ", schema, read)
+        if value is not None:
+            content[name] = value
+        elif name in form.get("required", []):
+            return {"action": "decline"}
+    return {"action": "accept", "content": content} if content else {"action": "decline"}
+
+
+def answer_server(pause: dict[str, Any], read: Callable[[str], str]) -> dict[str, Any]:
+    """What resumes an interrupt whose "type" is "mcp_elicitation": a server's questions, not an approval."""
+    return {"responses": {asked["key"]: answer_question(asked, read) for asked in pause["requests"]}}
+
+
 async def take_turn(
     agent: CompiledStateGraph,
     traveller: Traveller,
@@ -287,17 +330,22 @@ async def take_turn(
         state = await agent.aget_state(config)
         if not state.interrupts:
             return state.values["messages"][-1].text
-        [pause] = state.interrupts
-        decisions = []
-        for action in pause.value["action_requests"]:
-            typed = read(f"Allow {action['name']} {action['args']}? [y/N] ")
-            if typed.strip().lower() in ("y", "yes"):
-                decisions.append({"type": "approve"})
-            else:
-                decisions.append({"type": "reject", "message": f"The traveller said: {typed}"})
-        request = Command(resume={"decisions": decisions})
+        replies = {}
+        for pause in state.interrupts:
+            if pause.value.get("type") == "mcp_elicitation":
+                replies[pause.id] = answer_server(pause.value, read)
+                continue
+            decisions = []
+            for action in pause.value["action_requests"]:
+                typed = read(f"Allow {action['name']} {action['args']}? [y/N] ")
+                if typed.strip().lower() in ("y", "yes"):
+                    decisions.append({"type": "approve"})
+                else:
+                    decisions.append({"type": "reject", "message": f"The traveller said: {typed}"})
+            replies[pause.id] = {"decisions": decisions}
+        request = Command(resume=replies)
     # --- stub
-    # # Steps 6 and 7 replace this single run.
+    # # Steps 6 and 7 replace this single run. Leave an interrupt from an MCP server to answer_server.
     # result = await agent.ainvoke(request, config, context=traveller)
     # return result["messages"][-1].text
     # --- end

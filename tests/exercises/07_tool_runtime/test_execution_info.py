@@ -62,7 +62,7 @@ def test_each_call_has_one_key_of_its_own(answer):
         [3, 2], tip="`pay` makes one request, and lets a timeout escape so that the middleware can retry."
     )
     runs.part("different keys in the first run", lambda got: count_keys(got[0])).equals(
-        1, tip="Which field of `runtime.execution_info` stays the same through a retry?"
+        1, tip="Make the key only from things that stay the same through a retry."
     )
     runs.part("different keys in the second run", lambda got: count_keys(got[1])).equals(
         2, tip="The service would skip a real payment. Calls in one reply share a run and a checkpoint."
