@@ -19,6 +19,7 @@ LIMITS = {
     "Time in all": f"{limits.WALL_SECONDS} s",
     "Time for each check in the page, in place of those three": f"{inpage.SECONDS} s",
     "Memory, beyond the loaded libraries": f"{limits.MEMORY_MB} MB",
+    "All that it returns to the checks": f"{limits.REPLY_BYTES // 1_000_000} MB",
     "Printed output": f"{limits.OUTPUT_BYTES // 10**6} MB",
     "Size of the answer's file": f"{limits.SOURCE_BYTES // 1000} KB",
     "Size of any file that it writes (not on Windows)": f"{limits.FILE_BYTES // 10**6} MB",
@@ -47,6 +48,7 @@ def test_every_command_is_listed_once_with_its_options():
 
 def test_the_limits_are_the_graders():
     assert {name: value for name, value in ROWS if re.fullmatch(r"\d+ (s|KB|MB)", value)} == LIMITS
+    assert ("Nesting of what it returns", f"{limits.REPLY_DEPTH} deep") in ROWS
 
 
 @pytest.mark.parametrize("limit", sorted(set(LIMITS.values())))
