@@ -307,7 +307,8 @@ def test_what_the_first_release_stored_opens_whole(reader, page, site, expect):
     page.goto(site.page(LOOP.stub))
     assert editor_text(page) == LOOP.stub_source
     page.goto(site.page(QUIZ_LESSON.path))
-    expect(page.locator(".question .chosen")).to_have_count(2)
+    chosen = ["The description", "The model replied with a tool call"]  # wherever they stand now
+    expect(page.locator(".question .chosen summary")).to_have_text(chosen)
     expect(page.locator(".quiz-score")).to_contain_text("1 of 4 right first time")
     page.goto(f"{site.url}progress/")
     expect(page.locator("#student")).to_have_value("李雷 01")
@@ -393,10 +394,11 @@ def test_a_quiz_explains_each_choice_and_is_remembered(page, site, expect):
     first.locator(".right summary").press("Enter")
     expect(first.locator("details:not([open])")).to_have_count(0)
     second.locator(".right summary").click()
+    badge = f"[data-quiz~='{first.get_attribute('data-question')}']"
     page.reload()
     expect(page.locator(".quiz-score")).to_contain_text("1 of 4 right first time")
     page.goto(f"{site.url}progress/")
-    expect(page.locator("[data-quiz]").first).to_contain_text("1 of 4")
+    expect(page.locator(badge)).to_contain_text("1 of 4")
     page.go_back()
     page.get_by_text("Start the quiz again").click()
     expect(page.locator(".question details[open]")).to_have_count(0)

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from langchain_tavily import TavilySearch
 
-from toolcourse.kit.standins import SAMPLE_KEY, client_for, serve
+from toolcourse.kit.standins import SAMPLE_KEY, client_for, keep_serving, serve
 from toolcourse.kit.standins.tavily import TavilyService
 
 OLD, NOTICE, METRO = "hangzhou-east-closed", "hangzhou-east", "hangzhou-metro"
@@ -76,3 +76,12 @@ def test_settings_are_validated(settings, status):
     client = client_for(TavilyService(), headers={"Authorization": f"Bearer {SAMPLE_KEY}"})
     response = client.post("https://tavily.invalid/search", json={"query": "luggage"} | settings)
     assert response.status_code == status
+
+
+def test_a_kept_server_answers_after_another_is_started():
+    first, second = keep_serving(TavilyService()), keep_serving(TavilyService(quota=0))
+    replies = [
+        TavilySearch(tavily_api_key=SAMPLE_KEY, api_base_url=address).invoke("Hangzhou")
+        for address in (first, second)
+    ]
+    assert replies[0]["results"] and "429" in str(replies[1]["error"])
