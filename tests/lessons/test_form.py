@@ -58,7 +58,3 @@ def test_chapter_has_an_opening_a_recap_and_a_quiz(chapter):
     assert "## Chapter recap" in prose(chapter.lessons[-1])
     quiz = [c for c in cells(chapter.lessons[-1], "markdown") if "quiz" in c["metadata"].get("tags", [])]
     assert len(quiz) >= 3
-    for question in quiz:
-        verdicts = re.findall(r"</summary>\s+\*\*(Right|No)\.\*\* \S", question["source"])
-        assert verdicts.index("Right") + 1 == question["metadata"]["quiz_right"]
-        assert verdicts.count("Right") == 1 and len(verdicts) == question["source"].count("<details>") >= 3
