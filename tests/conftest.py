@@ -1,10 +1,16 @@
+import ast
+import asyncio
+import inspect
 import io
+import linecache
 import os
+import re
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
-from types import SimpleNamespace
+from types import ModuleType, SimpleNamespace
+from typing import NamedTuple
 
 import hypothesis
 import pytest
@@ -124,3 +130,40 @@ def course(folder):
         )
 
     return run
+
+
+class Outcome(NamedTuple):
+    error: Exception | None
+    shown: str  # to someone who runs the program
+    got: str  # as the grader's feedback would have it
+
+
+@pytest.fixture
+def run_example(monkeypatch, tmp_path, capsys):
+    """Runs a program after the error index's shared cell, as a file or as a notebook does."""
+    from toolcourse.grading.diagnosis import diagnose, tidy
+
+    page = (catalog.course_root() / "site" / "reference" / "errors.md").read_text(encoding="utf-8")
+    shared_cell = re.findall(r"```python\n(.*?)```", page, flags=re.DOTALL)[0]
+    monkeypatch.chdir(tmp_path)
+    module = ModuleType("page")
+    monkeypatch.setitem(sys.modules, "page", module)
+    exec(compile(shared_cell, "shared cell", "exec"), vars(module))
+    path = tmp_path / "01_answer.py"
+
+    async def as_cell(source):
+        pending = eval(compile(source, path, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), vars(module))
+        if inspect.iscoroutine(pending):
+            await pending
+
+    def run_program(source, in_file):
+        path.write_text(source, encoding="utf-8")
+        linecache.checkcache(str(path))
+        try:
+            exec(compile(source, path, "exec"), vars(module)) if in_file else asyncio.run(as_cell(source))
+        except Exception as error:
+            return Outcome(error, f"{type(error).__name__}: {error}", diagnose(error, str(path)).got)
+        printed = capsys.readouterr().out
+        return Outcome(None, printed, tidy(printed))
+
+    return run_program

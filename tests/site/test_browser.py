@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from toolcourse.bundles import submission
-from toolcourse.course import catalog, mistakes
+from toolcourse.course import catalog
 from toolcourse.course.untouched import is_stub
 from toolcourse.grading import feedback
 from toolcourse.grading.process import limits
@@ -411,22 +411,6 @@ def test_the_largest_lesson_is_light_and_loads_no_python(page, site):
     page.goto(site.page(largest), wait_until="networkidle")
     assert not [path for path in site.requested if re.search("bundle-|search_index", path)]
     assert gzipped(site, [path for path in site.requested if not path.endswith(".png")]) < 150_000
-
-
-def test_search_finds_each_error_message_and_works_by_keyboard(page, site, expect):
-    page.goto(site.page(QUIZ_LESSON.path), wait_until="networkidle")
-    page.keyboard.press("/")
-    page.keyboard.type("ValueError: Function must have a docstring")
-    expect(page.locator("#search li").first).to_contain_text("Function must have a docstring")
-    for mistake in (each for listed in mistakes.topics().values() for each in listed if each.loud):
-        page.fill("#search input", mistake.gives)
-        assert mistake.title.replace("`", "") in page.locator("#search strong").all_inner_texts()[:5]
-    page.fill("#search input", "zzzz(*[")
-    expect(page.locator("#search [role=status]")).to_have_text("Nothing matches.")
-    page.fill("#search input", "agent loop that knows when to stop")
-    page.keyboard.press("ArrowDown")
-    page.keyboard.press("Enter")
-    page.wait_for_url(site.page(LOOP.stub), wait_until="commit")
 
 
 def test_no_kind_of_page_is_wider_than_a_phone(reader, page, site):

@@ -1,35 +1,60 @@
-// Rank the sections of the site for a query: BM25 over words, and over pairs of neighbouring words, so that
-// the place that quotes an error message comes before those that only share its vocabulary.
+// Rank the site's pages for a query. lunr does the scoring; this says what counts, and for how much.
 
-const SHORTEST_PREFIX = 3;
-const [TITLE_WEIGHT, PAIR_WEIGHT] = [4, 1.5];
-const [K1, B] = [1.2, 0.5];
+import { compoundsOf, orderOf, termsOf } from "./words.js";
 
-/** Chinese has no spaces, so each of its characters counts as a word. */
-const wordsOf = (text) => text.toLowerCase().match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{N}_])+/gu) ?? [];
-const flat = (text) => ` ${wordsOf(text).join(" ")} `;
-const count = (text, term) => text.split(term).length - 1;
+const FIELDS = { title: 2, keywords: 3, headings: 1, message: 1.5, text: 1.5 };
+// By the first part of the address. A learner's words should find the lesson before all else.
+const KINDS = { exercises: 0.7, reference: 0.85, instructors: 0.75, about: 0.6, contributing: 0.6 };
+const [ENTRY, ENTRY_FOR_AN_ERROR] = [0.65, 4];
+const ORDER = { "+": 0.4, "=": 0.8 }; // for a pair of words, and for the whole query
+const LONGEST = 400; // characters; a long error message goes on to general advice
 
-/** `sections` have a `title` and a `text`. Returns a function from a query to the sections that match it. */
-export function ranker(sections) {
-  const index = sections.map((section) => ({ section, title: flat(section.title), text: flat(section.text) }));
-  const usual = index.reduce((sum, { text }) => sum + text.length, 0) / index.length;
+const phrases = (texts) => texts.flatMap((text) => [...termsOf(text), ...orderOf(text)]);
 
-  return (query) => {
-    const words = wordsOf(query).slice(-40); // a traceback ends with its message
-    const pairs = words.slice(1).map((word, i) => `${words[i]} ${word}`);
-    const results = index.map(({ section }) => ({ section, score: 0, terms: [] }));
-    for (const term of new Set([...pairs, ...words])) {
-      const needle = term.length < SHORTEST_PREFIX ? ` ${term} ` : ` ${term}`;
-      const counts = index.map(({ title, text }) => TITLE_WEIGHT * count(title, needle) + count(text, needle));
-      const having = counts.filter(Boolean).length;
-      const weight = Math.log(1 + (index.length - having + 0.5) / (having + 0.5)) * (term.includes(" ") ? PAIR_WEIGHT : 1);
-      counts.forEach((times, i) => {
-        if (!times) return;
-        results[i].score += (weight * times) / (times + K1 * (1 - B + (B * index[i].text.length) / usual));
-        results[i].terms.push({ term, weight });
-      });
-    }
-    return results.filter(({ score }) => score).sort((a, b) => b.score - a.score);
+function indexOf(pages) {
+  const builder = new lunr.Builder();
+  builder.b(0.5); // a lesson is long, and no less to the point for that
+  for (const [field, boost] of Object.entries(FIELDS)) builder.field(field, { boost });
+  pages.forEach(({ title, keywords, message, sections }, id) => {
+    builder.add({
+      id,
+      title: phrases([title]),
+      keywords: phrases(keywords),
+      headings: phrases(sections.map((section) => section.title).filter((heading) => heading !== title)),
+      message: phrases([message ?? ""]),
+      text: sections.flatMap((section) => termsOf(section.text)),
+    });
+  });
+  return builder.build();
+}
+
+/** Returns a function from a query to the pages that match it, each with the terms that it matched. */
+export function ranker(pages) {
+  const index = indexOf(pages);
+
+  function ask(clauses, term) {
+    clauses.term(term, { boost: ORDER[term[0]] ?? 1 });
+    if (term[0] in ORDER || term in index.invertedIndex) return;
+    // A word that no page has is half typed or misspelt.
+    if (term.length > 2) clauses.term(term, { boost: 0.3, wildcard: lunr.Query.wildcard.TRAILING });
+    if (term.length > 4 && term.length < 20) clauses.term(term, { boost: 0.6, editDistance: 1 });
+  }
+
+  return (query, isError) => {
+    const text = query.slice(0, LONGEST);
+    const compounds = compoundsOf(text).filter((term) => term in index.invertedIndex);
+    const terms = [...new Set([...phrases([text]), ...compounds])];
+    if (!terms.length) return [];
+    const weight = ({ location, isEntry }) => {
+      if (isEntry) return isError ? ENTRY_FOR_AN_ERROR : ENTRY;
+      return KINDS[location.split("/")[0]] ?? 1;
+    };
+    // A page that has several of the words comes before one that has a single rare word in its title.
+    const coverage = (matched) => 1 + terms.filter((term) => !(term[0] in ORDER) && matched.includes(term)).length;
+    return index
+      .query((clauses) => terms.forEach((term) => ask(clauses, term)))
+      .map(({ ref, score, matchData }) => ({ page: pages[ref], score, terms: Object.keys(matchData.metadata) }))
+      .map((result) => ({ ...result, score: result.score * weight(result.page) * coverage(result.terms) }))
+      .sort((a, b) => b.score - a.score);
   };
 }

@@ -2,12 +2,16 @@
 
 from pathlib import Path
 
+import mkdocs.contrib.search
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.structure.files import File, Files
 
 from toolcourse.errors import CourseError
-from toolcourse.site import bundle, pages
+from toolcourse.site import bundle, pages, search
+
+# MkDocs carries this library for its own themes, so search works in a site built without Node.
+LUNR = Path(mkdocs.contrib.search.__file__).parent / "templates" / "search" / "lunr.js"
 
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
@@ -17,7 +21,8 @@ def on_files(files: Files, config: MkDocsConfig) -> Files:
     except CourseError as error:
         raise PluginError(str(error)) from None
     config.nav = site.nav
-    for path, content in site.files.items():
+    for_search: dict[str, bytes | Path] = {"search/lunr.js": LUNR, "search/extras.json": search.extras()}
+    for path, content in (site.files | for_search).items():
         if replaced := files.get_file_from_path(path):
             files.remove(replaced)
         if isinstance(content, Path):
