@@ -1,5 +1,5 @@
 // Show each page's article in turn in the page that is open, and list what a reader could not read.
-async (addresses) => {
+async (pages) => {
   const SMALLEST_LABEL = 11; // pixels
   const SMALLEST_PICTURE = 0.75; // of its own width
   const { fit } = await import(document.querySelector("script[src$='main.js']").src.replace("main.js", "fit.js"));
@@ -7,8 +7,8 @@ async (addresses) => {
   const all = (selector, within = article) => [...within.querySelectorAll(selector)];
   const opensLarge = (item) => item.nextElementSibling?.matches(".open-large:not([hidden])");
 
-  async function show(address) {
-    const page = new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
+  async function show(address, html) {
+    const page = new DOMParser().parseFromString(html, "text/html");
     for (const picture of all("img", page)) {
       Object.assign(picture, { loading: "eager", src: new URL(picture.getAttribute("src"), address) });
     }
@@ -40,8 +40,8 @@ async (addresses) => {
   }
 
   const found = { faults: [], diagrams: 0 };
-  for (const address of addresses) {
-    await show(address);
+  for (const [address, html] of Object.entries(pages)) {
+    await show(address, html);
     found.diagrams += all(".drawn > svg").length;
     for (const [fault, item] of faults()) found.faults.push(`${address}: ${fault}: ${item.outerHTML.slice(0, 120)}`);
   }

@@ -77,7 +77,7 @@ def test_no_page_loads_from_another_host_or_shows_raw_markdown(built):
         assert not re.findall(
             r'<(?:script|img|link rel="stylesheet")[^>]*(?:src|href)="(?:https?:)?//', html
         ), path
-        prose = re.sub(r"<(pre|code|script)\b.*?</\1>|<small>.*?</div>|<[^>]+>", "", html, flags=re.DOTALL)
+        prose = re.sub(r"<(pre|code|script)\b.*?</\1>|<small.*?</div>|<[^>]+>", "", html, flags=re.DOTALL)
         assert not re.findall(r"```|\[![A-Z]+\]|\]\([.\w]|\| ?--|\*\*\w", prose), path
 
 

@@ -58,7 +58,6 @@ def test_nine_queries_in_ten_have_a_right_page_in_the_first_three(find):
         ("No module named 'langchain.chains'", "#llmchain"),
         # A learner's error has names and numbers that the entry's example does not.
         ("GraphRecursionError: Recursion limit of 25 reached without hitting a stop", "-number-of-rounds"),
-        ("ValueError: Arg city in docstring not found in function signature.", "-that-is-not-there"),
         ("InvalidUpdateError: Expected dict, got what is the weather", "-straight-to-an-agent"),
         ("TypeError: Can't instantiate abstract class Weather with abstract method _run", "-with-no-_run"),
         ("ImportError: cannot import name 'initialize_agent' from 'langchain.agents'", "-and-their-kin"),

@@ -29,7 +29,7 @@ def assert_every_page_fits(screen, page, site):
     page.add_init_script("window.ResizeObserver = class { observe() {} unobserve() {} disconnect() {} }")
     page.goto(site.page(LESSON))
     pages = pages_with(site)
-    found = page.evaluate(MEASURE, list(pages))
+    found = page.evaluate(MEASURE, pages)
     assert found["diagrams"] == sum(html.count('<pre class="diagram">') for html in pages.values()) > 0
     assert not found["faults"], "\n".join(found["faults"][:20])
 
