@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from toolcourse.course import catalog
 from toolcourse.course.mistakes import topics
 
 MISTAKES = {mistake.title: mistake for mistakes in topics().values() for mistake in mistakes}
