@@ -50,3 +50,9 @@ def test_each_call_runs_once(way, words):
     model = names["FakeModel"](messages=iter([AIMessage(words, tool_calls=calls), "Done."]))
     WAYS[way](create_agent(model, [ping]), {"messages": ["Go"]})
     assert sorted(runs) == ["Suzhou", "杭州"]
+
+
+def test_every_copy_is_the_same():
+    example = course_root() / "examples/rail_assistant/tests/fake_model.py"
+    assert taught_in("14_shipping/05_testing_without_the_kit.ipynb") == SOURCE
+    assert example.read_text(encoding="utf-8").strip() == SOURCE

@@ -1,0 +1,1 @@
+"""A rail travel assistant behind a web server."""

@@ -1,0 +1,28 @@
+"""Repair a refund that asks too late.
+
+`refund` pays first and asks afterwards. The page approves by resuming with the offer that it was shown.
+
+1. Pay nothing until the run is resumed with the offer. On any other reply, or if the amount has changed since
+   the traveller was asked, pay nothing and say "Not refunded".
+2. Give `pay` a key that is the same when one call is approved twice at once, and different for every other
+   call: in the same reply, in a later one that uses the same call id, or on another thread.
+
+    refund(order="E1") pauses with {"order": "E1", "yuan": 73}, and on approval calls pay(key, 73)
+"""
+
+from collections.abc import Callable
+
+from langchain.tools import BaseTool, ToolRuntime, tool
+from langgraph.types import interrupt
+
+
+def make_refund(amount_for: Callable[[str], int], pay: Callable[[str, int], None]) -> BaseTool:
+    @tool
+    def refund(order: str, runtime: ToolRuntime) -> str:
+        """Refund an order."""
+        offer = {"order": order, "yuan": amount_for(order)}
+        pay(order, offer["yuan"])
+        interrupt(offer)
+        return "Refunded."
+
+    return refund

@@ -1,0 +1,31 @@
+"""Guard the Approve button.
+
+`Desk` stands between requests and an agent. For now, anyone can approve anything, any number of times.
+
+1. `thread` gives each pair of user and chat a thread of its own, whatever characters the names hold, and the
+   same one after a restart.
+2. `approve` resumes that question with its own value and returns True. If the question is not waiting on
+   that thread, it runs nothing and returns False. Of two approvals at once, only one resumes.
+
+    await desk.approve("li", "trip", question)  ->  True, and False the second time
+"""
+
+import asyncio
+import json
+
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import Command
+
+
+class Desk:
+    def __init__(self, agent: CompiledStateGraph) -> None:
+        self.agent = agent
+        self.locks: dict[str, asyncio.Lock] = {}
+
+    def thread(self, user: str, chat: str) -> dict:
+        return {"configurable": {"thread_id": chat}}
+
+    async def approve(self, user: str, chat: str, question: str) -> bool:
+        thread = self.thread(user, chat)
+        await self.agent.ainvoke(Command(resume={question: True}), thread)
+        return True

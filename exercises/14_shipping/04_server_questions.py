@@ -1,0 +1,16 @@
+"""Answer a server's questions from the traveller's profile.
+
+`reply_to` takes an "mcp_elicitation" interrupt's value, and returns what resumes it.
+
+1. Accept each form, under its `key`, with the profile's values for the fields that it asks for and no others.
+2. Decline, with {"action": "decline"}, a form with a required field that the profile lacks, a form whose
+   `enum` does not allow the profile's value, and any request whose `mode` is not "form".
+
+    reply_to(pause, {"size": "large", "phone": "123"})
+    ->  {"responses": {"locker": {"action": "accept", "content": {"size": "large"}}}}
+"""
+
+
+def reply_to(pause: dict, profile: dict) -> dict:
+    # A form has "key", "mode" and "requested_schema", which has "properties" and may have "required".
+    return {"responses": {"locker": {"action": "accept", "content": profile}}}

@@ -1,0 +1,18 @@
+"""Repair a fallback that never takes over.
+
+During an outage, travellers were shown the provider's error as the answer, and the spare was never asked.
+
+1. On a `ModelError` whose `is_retryable` is true, ask the main model three times in all, and then the spare.
+   The spare gets three tries too, and if it fails as well, the run raises. Use `delay` as the first wait.
+2. Any other exception ends the run at once, with no retry and no spare.
+
+    create_agent(main, middleware=steady(spare, delay=1))  ->  main, main, main, spare
+"""
+
+from langchain.agents.middleware import AgentMiddleware, ModelFallbackMiddleware, ModelRetryMiddleware
+from langchain.chat_models import BaseChatModel
+from langchain_core.exceptions import ModelError
+
+
+def steady(spare: BaseChatModel, delay: float) -> list[AgentMiddleware]:
+    return [ModelFallbackMiddleware(spare), ModelRetryMiddleware(initial_delay=delay)]

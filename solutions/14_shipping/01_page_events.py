@@ -1,0 +1,33 @@
+"""Decide what the page hears.
+
+The stream carries things that were never meant for a traveller. Make `events` run the agent once, and yield:
+
+1. {"type": "token", "text": ...} for each piece of text from the agent's model. No empty pieces, no results.
+2. {"type": "progress", "text": ...} for whatever a tool writes to the custom stream, in its place.
+3. If the run raises any `Exception`, the events so far and then `FAILED`, which gives no details.
+
+    [event async for event in events(agent, "Hello")]  ->  [{"type": "token", "text": "Hello."}]
+"""
+
+from collections.abc import AsyncIterator
+
+from langgraph.graph.state import CompiledStateGraph
+
+FAILED = {"type": "error", "text": "Something went wrong."}
+
+
+async def events(agent: CompiledStateGraph, text: str) -> AsyncIterator[dict]:
+    request = {"messages": [("user", text)]}
+    # --- answer
+    try:
+        async for mode, data in agent.astream(request, stream_mode=["messages", "custom"]):
+            if mode == "custom":
+                yield {"type": "progress", "text": data}
+            elif data[1]["langgraph_node"] == "model" and data[0].text:
+                yield {"type": "token", "text": data[0].text}
+    except Exception:
+        yield FAILED
+    # --- stub
+    # async for piece, _origin in agent.astream(request, stream_mode="messages"):
+    #     yield {"type": "token", "text": piece.text}
+    # --- end

@@ -1,0 +1,30 @@
+"""Write the tests that an approval needs.
+
+`await converse(*replies)` asks a new agent to book G1, resumes it with each reply, and returns the list of
+tickets sold. "G1" approves, and "no" refuses. Each test must pass on a sound agent, and use `assert`.
+
+1. `check_yes` fails if an approval does not give exactly the one ticket, "G1".
+2. `check_no` fails if a ticket is sold while the run is waiting, even one that is later withdrawn, or after a
+   refusal.
+
+    await converse("G1")  ->  ["G1"]
+"""
+
+from collections.abc import Callable
+
+
+async def check_yes(converse: Callable) -> None:
+    # --- answer
+    assert await converse("G1") == ["G1"]
+    # --- stub
+    # assert await converse("G1")
+    # --- end
+
+
+async def check_no(converse: Callable) -> None:
+    # --- answer
+    assert await converse() == []
+    assert await converse("no") == []
+    # --- stub
+    # await converse("no")
+    # --- end
