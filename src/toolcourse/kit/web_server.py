@@ -38,7 +38,7 @@ def serve_app(app: Any) -> Iterator[str]:
 
 @contextmanager
 def serve_until_killed(module: list[str], log: Path) -> Iterator[str]:
-    """Run `python -m MODULE... --port N`, give its address, and kill it with no warning when the block ends."""
+    """Run `python -m MODULE... --port N`, give its address, and kill it outright when the block ends."""
     reach_loopback_directly()
     with socket.create_server((HOST, 0)) as free:
         port = free.getsockname()[1]
