@@ -43,7 +43,7 @@ extra:
   generator: false
   # Links to source files go here. With no address they are shown as plain text.
   source_url: !ENV [COURSE_SOURCE_URL, ""]
-extra_css: [assets/theme.css, assets/lesson.css, assets/course.css, assets/search.css, assets/fit.css]
+extra_css: [assets/theme.css, assets/lesson.css, assets/course.css, assets/workshop.css, assets/search.css, assets/fit.css]
 extra_javascript:
   - {path: assets/js/main.js, type: module}
 

@@ -1,13 +1,14 @@
-// The code editor. Its colours are in assets/course.css.
+// The code editor. Its colours are in assets/workshop.css.
+// It adds no closing quote or bracket and moves no line, so what is typed is what is there.
 
-import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { autocompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { python } from "@codemirror/lang-python";
 import {
-  bracketMatching, codeFolding, foldEffect, foldGutter, foldKeymap, indentOnInput, indentUnit, syntaxHighlighting,
+  bracketMatching, codeFolding, foldEffect, foldGutter, foldKeymap, indentUnit, syntaxHighlighting,
 } from "@codemirror/language";
-import { Annotation } from "@codemirror/state";
-import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { Annotation, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
 
 const notTyped = Annotation.define();
@@ -19,27 +20,40 @@ const colours = tagHighlighter([
   { tag: tags.comment, class: "tok-comment" },
 ]);
 
-/** The page shows the task, so that docstring starts folded. It stays in the file to keep the line numbers. */
-export function createEditor(parent, { source, task, onEdit, onCheck }) {
-  const run = () => (onCheck(), true);
+// The line that an error names. An edit clears the mark, since the number then no longer holds.
+const markLine = StateEffect.define();
+const markedLine = StateField.define({
+  create: () => Decoration.none,
+  update(marks, { effects, docChanged, newDoc }) {
+    const number = effects.find((effect) => effect.is(markLine))?.value;
+    if (number === undefined) return docChanged ? Decoration.none : marks;
+    if (number < 1 || number > newDoc.lines) return Decoration.none;
+    return Decoration.set(Decoration.line({ class: "at-fault" }).range(newDoc.line(number).from));
+  },
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+/**
+ * `keys` maps a key, such as "Mod-Enter", to what it does. The page shows an exercise's `task`, so that
+ * docstring starts folded. It stays in the file to keep the line numbers.
+ */
+export function createEditor(parent, { source, label, task = "", keys, onEdit }) {
   const extensions = [
     python(),
     syntaxHighlighting(colours),
     indentUnit.of("    "),
-    indentOnInput(),
     history(),
     lineNumbers(),
     codeFolding(),
     foldGutter(),
     bracketMatching(),
-    closeBrackets(),
+    markedLine,
     autocompletion({ activateOnTyping: false }),
     keymap.of([
-      { key: "Mod-Enter", run },
-      { key: "Ctrl-Enter", run },
-      ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...foldKeymap, indentWithTab,
+      ...Object.entries(keys).map(([key, action]) => ({ key, run: () => (action(), true) })),
+      ...defaultKeymap, ...historyKeymap, ...foldKeymap, indentWithTab,
     ]),
-    EditorView.contentAttributes.of({ "aria-label": "Your answer", "aria-describedby": "keys" }),
+    EditorView.contentAttributes.of({ "aria-label": label, "aria-describedby": "keys" }),
     EditorView.updateListener.of(({ docChanged, transactions, state }) => {
       if (docChanged && !transactions.some((each) => each.annotation(notTyped))) onEdit(state.doc.toString());
     }),
@@ -58,6 +72,13 @@ export function createEditor(parent, { source, task, onEdit, onCheck }) {
     show(insert) {
       view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, annotations: notTyped.of(true) });
       foldTask();
+    },
+    /** Mark a line by its number, or none with 0. */
+    mark: (number) => view.dispatch({ effects: markLine.of(number) }),
+    goTo(number) {
+      const { to } = view.state.doc.line(Math.min(number, view.state.doc.lines));
+      view.dispatch({ selection: { anchor: to }, effects: EditorView.scrollIntoView(to, { y: "center" }) });
+      view.focus();
     },
   };
 }

@@ -1,23 +1,34 @@
 """Pack the standard library and the course's libraries as bytecode, which a browser then need not compile.
 
-build.js runs this under Pyodide.
+build.js runs this under Pyodide. A pack is a zip that is compressed whole, which halves its size.
 """
 
+import io
+import json
 import marshal
 import re
+import sys
+from compression import zstd
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 WORK = Path("/work")
+# Pyodide reads these from a zip of its own before any pack can be opened.
+FOR_STARTING = {name.partition(".")[0] for name in sys.modules} | {"webbrowser"}
 PYC_HEADER = MAGIC_NUMBER + bytes(12)  # flags, and the time and size of a source file that is not shipped
 # Without its own source, anyio gives up lazy loading and imports a module that Pyodide lacks.
 AS_SOURCE = re.compile(r"anyio/(abc/)?__init__\.py")
-UNUSED = re.compile(r"^bin/|\.(pyi|c)$|/RECORD$|^pygments/lexers/(?!(__init__|_mapping|diff|python)\.)")
+UNUSED = re.compile(
+    r"^bin/|\.(pyi|pyx|pxd|c|h|a)$|/RECORD$|/sboms/|^numpy/.*tests/|^sqlalchemy/testing/"
+    r"|^pygments/lexers/(?!(__init__|_mapping|diff|python)\.)"
+)
+SQUEEZE = {zstd.CompressionParameter.compression_level: 17, zstd.CompressionParameter.window_log: 25}
 
 
-def pack(files: dict[str, bytes], archive_name: str, installed_at: str) -> None:
-    with ZipFile(WORK / "out" / archive_name, "w", ZIP_DEFLATED, compresslevel=9) as archive:
+def zipped(files: dict[str, bytes], installed_at: str, compression: int) -> bytes:
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w", compression, compresslevel=9) as archive:
         for name, data in sorted(files.items()):
             if UNUSED.search(name):
                 continue
@@ -26,11 +37,24 @@ def pack(files: dict[str, bytes], archive_name: str, installed_at: str) -> None:
                 archive.writestr(f"{name}c", PYC_HEADER + marshal.dumps(code))
             else:
                 archive.writestr(name, data)
+    return buffer.getvalue()
 
 
-with ZipFile(WORK / "node_modules/pyodide/python_stdlib.zip") as standard:
-    pack({name: standard.read(name) for name in standard.namelist()}, "python_stdlib.zip", "/lib")
+def module_of(name: str) -> str:
+    return re.split(r"[/.]", name)[0]
 
-libraries = WORK / "libraries"
-paths = (path for path in libraries.rglob("*") if path.is_file())
-pack({str(path.relative_to(libraries)): path.read_bytes() for path in paths}, "libraries.zip", "/libraries")
+
+with ZipFile(WORK / "node_modules/pyodide/python_stdlib.zip") as archive:
+    standard = {name: archive.read(name) for name in archive.namelist()}
+first = {name: data for name, data in standard.items() if module_of(name) in FOR_STARTING}
+(WORK / "out/python_stdlib.zip").write_bytes(zipped(first, "/lib", ZIP_DEFLATED))
+
+modules = {}
+for folder in sorted((WORK / "libraries").iterdir()):
+    files = {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    modules[folder.name] = sorted({module_of(name) for name in files if name.endswith((".py", ".so"))})
+    if folder.name == "core":
+        files |= {name: data for name, data in standard.items() if name not in first}
+    packed = zstd.compress(zipped(files, "/libraries", ZIP_STORED), options=SQUEEZE)
+    (WORK / "out" / f"{folder.name}.pack").write_bytes(packed)
+(WORK / "out/modules.json").write_text(json.dumps(modules))

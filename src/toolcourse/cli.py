@@ -157,6 +157,15 @@ def submit(student: str, out: Path | None) -> None:
     _say(submit.submit(student, out))
 
 
+@course.command("import")
+@click.argument("file", type=PATH, metavar="ZIP")
+def import_work(file: Path) -> None:
+    """Bring in answers from the site or another copy, keeping what they replace."""
+    from toolcourse.student import importing
+
+    _say(importing.import_work(file))
+
+
 @course.command()
 def summary() -> None:
     """Grade everything and print Markdown, for GitHub."""

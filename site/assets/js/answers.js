@@ -1,4 +1,4 @@
-// An exercise's answer as the browser keeps it. Whatever is replaced other than by typing is kept too.
+// An exercise's answer, or a lesson's cell, as the browser keeps it. Whatever is replaced other than by typing is kept too.
 
 import { read, update } from "./store.js";
 
@@ -30,6 +30,10 @@ export class Answer {
     return stored.stub !== this.stub && !isUntouched(stored);
   }
 
+  get isBegun() {
+    return !isStub(this.source, this.stub);
+  }
+
   get earlier() {
     return read(this.earlierKey).versions ?? [];
   }
@@ -44,10 +48,16 @@ export class Answer {
     return kept;
   }
 
+  /** Put other text in its place, but only if the browser keeps what is there. Returns whether it kept both. */
+  replace(source) {
+    if (!this.keep(this.source)) return false;
+    return this.save(source);
+  }
+
   keep(source) {
-    if (isStub(source, this.stub)) return;
+    if (isStub(source, this.stub)) return true;
     const others = this.earlier.filter((version) => version.source !== source);
-    update(this.earlierKey, { versions: [{ source, time: Date.now() }, ...others] });
+    return update(this.earlierKey, { versions: [{ source, time: Date.now() }, ...others] });
   }
 
   /** Whether another tab has changed the answer since this one last looked. */

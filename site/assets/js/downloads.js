@@ -1,19 +1,20 @@
 // Fetch the runtime's large files once. Their addresses change with their content, so they never go stale.
 
+import { built } from "./catalog.js";
 import { address } from "./page.js";
 
-/** Resolves to a map from each file's full address to its response. `sizes` maps site paths to bytes. */
-export async function fetchKept(sizes, onProgress) {
+/** Resolves to a map from each file's full address to its response. `onProgress` gets a fraction. */
+export async function fetchKept(paths, onProgress) {
   // There is no cache over plain HTTP, or in some private windows.
   const cache = await self.caches?.open(`toolcourse:${address("")}`).catch(() => null);
-  const total = Object.values(sizes).reduce((sum, size) => sum + size);
+  const total = paths.reduce((sum, path) => sum + built.sizes[path], 0);
   let got = 0;
-  const count = (bytes) => onProgress((got += bytes), total);
+  const count = (bytes) => onProgress((got += bytes) / total);
 
   const files = new Map(
     await Promise.all(
-      Object.entries(sizes).map(async ([path, size]) => {
-        const url = address(path);
+      paths.map(async (path) => {
+        const [url, size] = [address(path), built.sizes[path]];
         let response = await cache?.match(url);
         if (response) count(size);
         else {
@@ -24,8 +25,9 @@ export async function fetchKept(sizes, onProgress) {
       }),
     ),
   );
+  const current = Object.keys(built.sizes).map(address);
   for (const request of (await cache?.keys()) ?? []) {
-    if (!files.has(request.url)) await cache.delete(request);
+    if (!current.includes(request.url)) await cache.delete(request);
   }
   return files;
 }

@@ -33,10 +33,14 @@ export async function fit(article) {
   offerLarge(article);
 }
 
+let colours;
+
 /** Fit the article now, and again whenever its size or its colours change. */
 export function keepFitted(article) {
   let fitting = Promise.resolve();
   const again = () => requestAnimationFrame(() => (fitting = fitting.then(() => fit(article)).catch(console.error)));
   new ResizeObserver(again).observe(article);
-  new MutationObserver(again).observe(document.body, { attributeFilter: ["data-md-color-scheme"] });
+  colours?.disconnect(); // that of a page which has been swapped out
+  colours = new MutationObserver(again);
+  colours.observe(document.body, { attributeFilter: ["data-md-color-scheme"] });
 }

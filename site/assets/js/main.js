@@ -6,7 +6,9 @@ import { stepHints } from "./hints.js";
 import { all, element, one } from "./page.js";
 import { showProgress } from "./progress.js";
 import { startQuiz } from "./quiz.js";
-import { watchForNewer } from "./store.js";
+import { stopRunning } from "./run-button.js";
+import { forgetWatchers, watchForNewer } from "./store.js";
+import { keepPythonBetweenPages } from "./visits.js";
 
 const NEWER =
   "Some of your work was saved by a newer version of this site. It is kept, but this version cannot show it " +
@@ -15,22 +17,39 @@ const NEWER =
 watchForNewer(() => {
   if (!one("#newer")) one("article").prepend(element("p", { id: "newer", role: "alert", textContent: NEWER }));
 });
-showProgress();
-keepFitted(one("article"));
-if (one("#search")) import("./search.js");
-if (one(".question")) startQuiz();
-if (one("[data-hints]")) stepHints(one("[data-hints]"));
-if (built) {
-  document.body.classList.add("with-grader");
-  if (one("#exercise")) import("./exercise.js");
-  if (one("#hand-in")) import("./hand-in.js");
+
+/** Start a script on a part of the page, if it has that part and still does when the script arrives. */
+async function startOn(selector, script) {
+  const part = one(selector);
+  const module = part && (await import(script));
+  if (part?.isConnected) module.start(part);
 }
 
-// On a narrow screen the theme works its menu with <label>s, which Tab would pass by. Enter clicks them.
-Object.assign(one(".md-header__button[for=__drawer]"), { tabIndex: 0, role: "button", ariaLabel: "Menu" });
-if (matchMedia("(max-width: 76.234em)").matches) {
-  for (const label of all(".md-nav--primary label")) label.tabIndex = 0;
+function startPage() {
+  stopRunning();
+  forgetWatchers();
+  showProgress();
+  keepFitted(one("article"));
+  if (one(".question")) startQuiz();
+  if (one("[data-hints]")) stepHints(one("[data-hints]"));
+  if (built) {
+    startOn("#bench", "./exercise.js");
+    startOn("#hand-in", "./hand-in.js");
+    startOn("article:has(.cell)", "./lesson.js");
+  }
+  // On a narrow screen the theme works its menu with <label>s, which Tab would pass by. Enter clicks them.
+  if (matchMedia("(max-width: 76.234em)").matches) {
+    for (const label of all(".md-nav--primary label")) label.tabIndex = 0;
+  }
 }
+
+startPage();
+if (one("#search")) import("./search.js");
+if (built) {
+  document.body.classList.add("with-grader");
+  keepPythonBetweenPages(startPage);
+}
+Object.assign(one(".md-header__button[for=__drawer]"), { tabIndex: 0, role: "button", ariaLabel: "Menu" });
 addEventListener("keydown", ({ key }) => {
   if (key === "Escape") one("#__drawer").checked = false;
 });

@@ -65,6 +65,9 @@ export function watch(listener) {
   listener();
 }
 
+/** Those of a page that has been swapped out. */
+export const forgetWatchers = () => listeners.splice(0);
+
 const announce = () => listeners.forEach((listener) => listener());
 addEventListener("storage", announce);
 addEventListener("pageshow", ({ persisted }) => persisted && announce()); // Back revives a page as it was left

@@ -1,37 +1,19 @@
-// Python, off the page's thread. The grading itself is in toolcourse.browser.
+// Python, off the page's thread. The work itself is in toolcourse.browser.
 
+import { built } from "./catalog.js";
 import { fetchKept } from "./downloads.js";
+import { allowMemory, guarded, installSignals } from "./guards.js";
 import { address } from "./page.js";
 
 const BROWSER = "toolcourse.browser";
-const SIGUSR1 = 10;
+const installed = new Set();
 let pyodide;
+let notebook; // the lesson whose cells ran last, until something else runs
 
-// Python asks for memory through this method. Past the limit it is refused, and the page ends the worker.
-const memory = { used: 0, ceiling: Infinity };
-const { grow } = WebAssembly.Memory.prototype;
-WebAssembly.Memory.prototype.grow = function (pages) {
-  const wanted = this.buffer.byteLength + pages * 2 ** 16;
-  if (wanted > memory.ceiling) {
-    postMessage({ full: true });
-    throw new RangeError("The answer is over its memory limit.");
-  }
-  memory.used = wanted;
-  return grow.call(this, pages);
-};
+const report = (status, fraction) => postMessage({ status, fraction });
+const percent = (fraction) => Math.floor(100 * fraction);
 
-// Python polls this for signals. One a second lets it report the line that a slow answer has reached.
-let nextSignal = Infinity;
-const signals = {
-  get 0() {
-    if (Date.now() < nextSignal) return 0;
-    nextSignal = Date.now() + 1000;
-    return SIGUSR1;
-  },
-  set 0(_) {},
-};
-
-/** Call a function of one of toolcourse.browser's modules, which are unloaded after each check. */
+/** Call a function of one of toolcourse.browser's modules, which are unloaded after each run. */
 function python(moduleName, name, ...args) {
   const module = pyodide.pyimport(`${BROWSER}.${moduleName}`);
   try {
@@ -41,46 +23,89 @@ function python(moduleName, name, ...args) {
   }
 }
 
+/** Fetch and install whatever further libraries and recordings this code calls for. */
+async function supply(sources) {
+  const folders = JSON.parse(python("packs", "needed", sources));
+  const paths = Object.keys(folders).filter((path) => !installed.has(path));
+  if (!paths.length) return;
+  const files = await fetchKept(paths, (done) => report(`Loading libraries: ${percent(done)}%`, 0.8 * done));
+  report("Starting the libraries", 0.9);
+  for (const path of paths) {
+    python("packs", "install", await files.get(address(path)).arrayBuffer(), folders[path]);
+    installed.add(path);
+  }
+}
+
+function closeNotebook() {
+  notebook?.close();
+  notebook?.destroy();
+  notebook = null;
+}
+
 const actions = {
-  async start({ folder, course, sizes }, warm) {
-    const report = (status, fraction) => postMessage({ status, fraction });
-    const files = await fetchKept(sizes, (got, total) => {
-      report(`Loading Python: ${Math.floor((100 * got) / total)}%`, (0.7 * got) / total);
-    });
+  async start() {
+    const { folder, course } = built;
+    const core = `${folder}core.pack`;
+    const paths = [`${folder}pyodide.asm.wasm`, `${folder}python_stdlib.zip`, core, course];
+    const files = await fetchKept(paths, (done) => report(`Loading Python: ${percent(done)}%`, 0.7 * done));
     report("Starting Python", 0.75);
     const direct = fetch;
     self.fetch = async (url, options) => files.get(String(url)) ?? direct(url, options); // Pyodide asks by address
     const { loadPyodide } = await import(address(`${folder}pyodide.mjs`));
     pyodide = await loadPyodide({ indexURL: address(folder) });
-    for (const [path, extractDir] of [[`${folder}libraries.zip`, "/libraries"], [course, "/"]]) {
-      pyodide.unpackArchive(await files.get(address(path)).arrayBuffer(), "zip", { extractDir });
-    }
+    pyodide.unpackArchive(await files.get(address(course)).arrayBuffer(), "zip", { extractDir: "/" });
     pyodide.pyimport("sys").path.extend(["/libraries", "/course/src"]);
-    pyodide.pyimport(`${BROWSER}.one_thread`).install();
-    if (warm) {
-      report("Loading LangChain", 0.85);
-      python("inpage", "warm_up");
-      pyodide.setInterruptBuffer(signals);
-    }
+    python("packs", "install", await files.get(address(core)).arrayBuffer(), "/libraries");
+    report("Loading LangChain", 0.85);
+    python("one_thread", "install");
+    python("absent", "install");
+    python("inpage", "warm_up");
+    installSignals(pyodide);
   },
 
-  check(id, source) {
-    const usedBefore = memory.used;
+  wait() {},
+
+  /** Load what an exercise needs. */
+  async prepare(id) {
+    closeNotebook();
+    await supply(python("inpage", "given_code", id));
+    python("inpage", "prepare", id);
+  },
+
+  /** The `score`, the steps `toFix`, the student's `line` and the feedback as `html`. */
+  async check(id, source) {
+    await supply([source]);
+    await actions.prepare(id);
     const standBy = (json) => {
       const standby = JSON.parse(json);
-      memory.ceiling = usedBefore + standby.bytes;
+      allowMemory(standby.bytes);
       postMessage({ standby });
     };
-    nextSignal = Date.now() + 1000;
-    try {
-      return JSON.parse(python("inpage", "check", id, source, standBy));
-    } finally {
-      nextSignal = memory.ceiling = Infinity;
-    }
+    return JSON.parse(guarded(() => python("inpage", "check", id, source, standBy)));
   },
 
-  pack(student, answers) {
-    return JSON.parse(python("hand_in", "pack", student, JSON.stringify(answers)));
+  /** Run a file as a script, and give the `line` of an error. */
+  async run(file, source) {
+    closeNotebook();
+    await supply([source]);
+    return JSON.parse(guarded(() => python("script", "run", file, source, (output) => postMessage({ output }))));
+  },
+
+  /** Run the last of these `[number, source]` pairs, after the others. Gives the cell that `failed`, and its `line`. */
+  async runCells(cells) {
+    const json = JSON.stringify(cells);
+    if (!notebook?.leads_to(json)) closeNotebook();
+    await supply(cells.map(([, source]) => source));
+    notebook ??= python("notebook", "Notebook");
+    report("Running");
+    return JSON.parse(guarded(() => notebook.run(json, (cell, output) => postMessage({ cell, output }))));
+  },
+
+  pack: (student, answers) => JSON.parse(python("hand_in", "pack", student, JSON.stringify(answers))),
+
+  async unpack(name, buffer, id) {
+    await supply(["import bs4"]); // which knows the encodings that files are saved in
+    return JSON.parse(python("hand_in", "unpack", name, buffer, id));
   },
 };
 

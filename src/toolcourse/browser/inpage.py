@@ -1,21 +1,20 @@
 """What the page's worker calls to grade an answer. Both sides exchange JSON."""
 
-import contextlib
 import json
-import os
 import signal
 import sys
-import tempfile
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from types import FrameType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from toolcourse.browser import absent, verdict
+from toolcourse.browser.fresh_start import fresh_start
 from toolcourse.course import catalog, environment
 from toolcourse.course.catalog import Exercise
-from toolcourse.grading import feedback
+from toolcourse.grading.imports import libraries_of
 from toolcourse.grading.process import limits
 from toolcourse.grading.results import ENDED, CheckResult, ExerciseResult, Failure, completed
 
@@ -31,26 +30,50 @@ def warm_up() -> None:
     """Load LangChain and pytest, so that the first check is as quick as the rest."""
     environment.go_offline()
     signal.signal(signal.SIGUSR1, signal.SIG_IGN)
+    signal.signal(signal.SIGUSR2, _too_deep)
     sys.dont_write_bytecode = False  # the course's own modules are loaded anew for each check
     from toolcourse.grading import session, warmup
 
     session.with_session(lambda _: warmup.warm_up())
 
 
+def _too_deep(*_: object) -> None:
+    """The worker raises this signal when the browser's stack is nearly full, which Python cannot see."""
+    raise RecursionError("maximum recursion depth exceeded")
+
+
+def exercise_named(name: str) -> Exercise:
+    (exercise,) = [each for each in catalog.exercises() if each.id == name]
+    return exercise
+
+
+def given_code(name: str) -> list[str]:
+    """An exercise's stub and checks, which say what libraries it needs."""
+    exercise = exercise_named(name)
+    return [exercise.stub_source, (exercise.root / exercise.checks).read_text(encoding="utf-8")]
+
+
+def prepare(name: str) -> None:
+    """Import an exercise's libraries, which would otherwise count against its first check's time."""
+    from toolcourse.grading import warmup
+
+    warmup.load_libraries(libraries_of(exercise_named(name)))
+
+
 def check(name: str, source: str, standby: Callable[[str], None]) -> str:
     """The verdict on an answer. Meanwhile `standby` is told which verdicts hold if this never returns."""
     from toolcourse.grading.session import with_session
 
-    (exercise,) = [each for each in catalog.exercises() if each.id == name]
+    exercise = exercise_named(name)
     data = source.encode(errors="replace")
     if len(data) > limits.SOURCE_BYTES:
         result = ExerciseResult.not_run(exercise, Failure(advice=limits.TOO_LONG, kind="limit"))
     else:
-        with _fresh_start(exercise.root) as scratch:
+        with fresh_start() as scratch:
             (answer := scratch / exercise.stub.name).write_bytes(data)
             checks = with_session(partial(_run, exercise=exercise, answer=answer, standby=standby))
         result = ExerciseResult.of(exercise, checks)
-    return json.dumps(_verdict(result))
+    return json.dumps(verdict.of(result))
 
 
 def _run(
@@ -64,15 +87,15 @@ def _run(
 
     def stand_by(_: int = 0, frame: FrameType | None = None) -> None:
         stack = traceback.walk_stack(frame) if frame else []
-        line = next((n for each, n in stack if each.f_code.co_filename == str(answer)), None)
+        line = next((n for each, n in stack if each.f_code.co_filename == str(answer)), 0)
         place = f"stopped at {answer.name}:{line}" if line else ""
         endings = {
-            "tooSlow": Failure(got=place, advice=TOO_SLOW, kind="limit"),
-            "tooBig": Failure(got=place, advice=limits.TOO_BIG, kind="limit"),
+            "tooSlow": Failure(got=place, advice=TOO_SLOW, kind="limit", line=line),
+            "tooBig": Failure(got=place, advice=limits.TOO_BIG, kind="limit", line=line),
             "crashed": ENDED,
         }
         verdicts = {
-            ending: _verdict(ExerciseResult.of(exercise, completed(plan, reported, failure)))
+            ending: verdict.of(ExerciseResult.of(exercise, completed(plan, reported, failure)))
             for ending, failure in endings.items()
         }
         allowed = {"seconds": SECONDS, "bytes": limits.MEMORY_MB * 2**20}
@@ -81,32 +104,9 @@ def _run(
     signal.signal(signal.SIGUSR1, stand_by)  # the worker raises it every second
     try:
         stand_by()
-        for result in session.run(check_file, answer):
+        for result in session.run(check_file, answer, absent.load_or_decline):
             reported.append(result)
             stand_by()
     finally:
         signal.signal(signal.SIGUSR1, signal.SIG_IGN)
     return reported
-
-
-def _verdict(result: ExerciseResult) -> dict[str, Any]:
-    return {"score": result.score, "toFix": feedback.steps_to_fix(result), "html": feedback.as_html(result)}
-
-
-@contextlib.contextmanager
-def _fresh_start(root: Path) -> Iterator[Path]:
-    """In place of a new process: a folder of the answer's own, and nothing of the course's kept afterwards.
-
-    An answer may have changed the kit's sample data, and a check file may count its calls in a global.
-    """
-    environment = dict(os.environ)
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, contextlib.chdir(folder):
-        os.environ["HOME"] = folder
-        try:
-            yield Path(folder)
-        finally:
-            os.environ.clear()
-            os.environ.update(environment)
-            for name, module in list(sys.modules.items()):
-                if str(getattr(module, "__dict__", {}).get("__file__")).startswith((f"{root}/", folder)):
-                    del sys.modules[name]

@@ -45,7 +45,14 @@ def submit_at_once(
     return future
 
 
+async def run_at_once(work: Callable[..., Any], args: tuple[Any, ...], *_: Any, **__: Any) -> Any:
+    """What anyio, and so an MCP server, would do in a worker thread."""
+    return await asyncio.to_thread(work, *args)
+
+
 def install() -> None:
+    from anyio._backends._asyncio import AsyncIOBackend
+
     class Policy(asyncio.DefaultEventLoopPolicy):
         def new_event_loop(self) -> Loop:
             return Loop()
@@ -55,3 +62,4 @@ def install() -> None:
     # Pyodide's `sleep` would hand control to that loop.
     time.sleep = time.sleep.__wrapped__  # type: ignore[attr-defined]
     ThreadPoolExecutor.submit = submit_at_once  # type: ignore[method-assign, assignment]
+    AsyncIOBackend.run_sync_in_worker_thread = run_at_once  # type: ignore[method-assign, assignment]

@@ -19,13 +19,13 @@ FORMAT = 1
 MANIFEST = "submission.json"
 
 
-def pack(student: str, answers: Mapping[Exercise, bytes]) -> bytes:
-    """The same student and answers always give the same bytes."""
+def pack(student: str, answers: Mapping[Exercise, bytes], folder: str = "") -> bytes:
+    """The same student and answers always give the same bytes. The answers go inside `folder`, if given."""
     if not student.strip() or not student.isprintable():
         raise CourseError("The student ID must be one line of text, and not empty.")
-    paths = {exercise.id: str(exercise.stub) for exercise in answers}
+    paths = {exercise.id: str(folder / exercise.stub) for exercise in answers}
     manifest = {"format": FORMAT, "student": student.strip(), "exercises": paths}
-    files = {str(exercise.stub): source for exercise, source in answers.items()}
+    files = {paths[exercise.id]: source for exercise, source in answers.items()}
     return zipped({MANIFEST: json.dumps(manifest, indent=1, sort_keys=True).encode(), **files})
 
 

@@ -1,7 +1,9 @@
 """The notes that explain a student's marks: what was left unread, what did not run, what deserves a look."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping
 
+from toolcourse.bundles.submission import file_name
 from toolcourse.classroom import review
 from toolcourse.classroom.intake.work import Work
 from toolcourse.classroom.marks import Mark, is_private
@@ -66,5 +68,10 @@ def _signs(person: Person, work: Work, marks: Marks) -> Iterator[Note]:
     for exercise, mark in marks.items():
         if mark.source:
             yield from review.signs(exercise, mark.source)
-    if not person.lms and work.declared_id.casefold() not in person.student.casefold():
+    if not person.lms and _letters(work.declared_id) not in _letters(person.student):
         yield note("other_id", declared=work.declared_id)
+
+
+def _letters(name: str) -> str:
+    """What is left of an ID in a file's name, once we, a browser and a file system have each had a say."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFC", file_name(name)).casefold()))

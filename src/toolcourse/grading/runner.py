@@ -1,16 +1,15 @@
 """Grade answers, each in a process of its own. This is the grader's public face."""
 
-import ast
 import contextlib
 import os
 import tempfile
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import Self
 
 from toolcourse.course.catalog import Exercise
 from toolcourse.course.text import script
+from toolcourse.grading.imports import is_heavy, libraries_of
 from toolcourse.grading.process import confinement, limits
 from toolcourse.grading.process.faults import CannotConfine, GraderFault
 from toolcourse.grading.process.job import Confinement, Job
@@ -90,16 +89,16 @@ class Runner:
 
     def _try(self, exercise: Exercise, source: bytes, check_file: Path) -> list[CheckResult]:
         with _temporary_folder(self._jobs) as folder, self._judge_for(exercise) as judge:
-            job = Job(_libraries(exercise), folder, exercise.stub.name, self.confinement, self._user)
+            job = Job(libraries_of(exercise), folder, exercise.stub.name, self.confinement, self._user)
             job.scratch.mkdir()
             job.answer.write_bytes(script(source).text.encode())
             return judge.decide(job, check_file, self.allowance)
 
     @contextlib.contextmanager
     def _judge_for(self, exercise: Exercise) -> Iterator[JudgeProcess]:
-        # A fork costs in proportion to the parent's size, and the libraries that keep an exercise out of the
-        # browser more than double it. Those exercises get a judge, and so a parent, of their own.
-        kind = "heavy" if exercise.local_only and self.method == "fork" else "light"
+        # A fork costs in proportion to the parent's size, so exercises with heavy libraries get a judge,
+        # and so a parent, of their own.
+        kind = "heavy" if is_heavy(exercise) and self.method == "fork" else "light"
         if kind not in self._judges:
             self._judges[kind] = JudgeProcess(self.method, self._jobs)
         try:
@@ -117,22 +116,3 @@ def _temporary_folder(parent: str | None = None) -> Iterator[str]:
     finally:
         with contextlib.suppress(RecursionError):  # an answer can nest folders too deeply to remove
             folder.cleanup()
-
-
-@cache
-def _libraries(exercise: Exercise) -> list[str]:
-    """What to load before any answer to it. Never from an answer, nor from a private check."""
-    used_by_checks = _imports((exercise.root / exercise.checks).read_bytes())
-    return _imports(exercise.stub_source) + [each for each in used_by_checks if not each.startswith("pytest")]
-
-
-def _imports(source: str | bytes) -> list[str]:
-    """A file's imports, as `module` or `module:name`."""
-    found = []
-    with contextlib.suppress(SyntaxError, ValueError):  # the judge says what is wrong with a check file
-        for node in ast.parse(source).body:
-            if isinstance(node, ast.Import):
-                found += [alias.name for alias in node.names]
-            elif isinstance(node, ast.ImportFrom):
-                found += [f"{node.module}:{alias.name}" for alias in node.names]
-    return found

@@ -51,5 +51,5 @@ def _recipe(root: Path) -> list[Path]:
 
 
 def _folder(root: Path) -> Path:
-    inputs = [" ".join(libraries.pins()).encode(), *(path.read_bytes() for path in _recipe(root))]
+    inputs = [libraries.contents().encode(), *(path.read_bytes() for path in _recipe(root))]
     return root / ".cache" / "site" / f"bundle-{fingerprint(b''.join(inputs))[:12]}"

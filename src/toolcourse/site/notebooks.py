@@ -9,12 +9,11 @@ from html import escape
 from typing import Any
 
 from toolcourse.course.catalog import Lesson
+from toolcourse.course.cell_outputs import rich_block, text_block
+from toolcourse.site.local_cells import LocalCells
 from toolcourse.site.prose import fenced
 from toolcourse.site.quiz import Question
 
-TRACE = '<div class="trace">'
-TERMINAL_CODE = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
-GAP = re.compile(r"\S {2,}\S")
 NO_DESCRIPTION = "The picture that the code above draws"
 
 
@@ -26,11 +25,13 @@ class Converted:
 
 
 def convert(lesson: Lesson, rewrite_links: Callable[[str], str]) -> Converted:
-    page = Converted()
-    for cell in json.loads((lesson.root / lesson.path).read_bytes())["cells"]:
+    page, local = Converted(), LocalCells()
+    for place, cell in enumerate(json.loads((lesson.root / lesson.path).read_bytes())["cells"]):
         source = "".join(cell["source"])
         if cell["cell_type"] == "code" and source.strip():
-            page.blocks += [fenced(source, "python"), *_outputs(cell["outputs"], lesson, page.pictures)]
+            opening = _opening(f"{lesson.path}#{cell.get('id', place)}", local.reason(source))
+            outputs = _outputs(cell["outputs"], lesson, page.pictures)
+            page.blocks += [opening, fenced(source, "python"), *outputs, "</div>"]
         elif "quiz" in cell["metadata"].get("tags", []):
             question = Question.parse(rewrite_links(source), cell["metadata"], lesson)
             page.questions.append(question)
@@ -38,6 +39,12 @@ def convert(lesson: Lesson, rewrite_links: Callable[[str], str]) -> Converted:
         elif cell["cell_type"] == "markdown":
             page.blocks.append(rewrite_links(source))
     return page
+
+
+def _opening(name: str, why_local: str) -> str:
+    """A reader's edits are kept under the cell's name."""
+    local = f' data-local="{escape(why_local)}"' if why_local else ""
+    return f'<div class="cell" data-cell="{escape(name)}"{local} markdown>'
 
 
 def _outputs(outputs: list[dict[str, Any]], lesson: Lesson, pictures: dict[str, bytes]) -> Iterator[str]:
@@ -48,13 +55,13 @@ def _outputs(outputs: list[dict[str, Any]], lesson: Lesson, pictures: dict[str, 
             pictures[name] = base64.b64decode("".join(data[f"image/{kind}"]))
             yield f"![{_description(output, f'image/{kind}')}]({name}){{ .plot loading=lazy }}"
         elif "text/html" in data:
-            yield _html("".join(data["text/html"]))
+            yield rich_block("".join(data["text/html"]))
         elif "text/markdown" in data:
             yield f'<div class="output rich" markdown>\n\n{"".join(data["text/markdown"])}\n\n</div>'
         elif output["output_type"] == "error":
-            yield _text(f"{output['ename']}: {output['evalue']}")
+            yield text_block(f"{output['ename']}: {output['evalue']}")
         elif text := "".join(output.get("text") or data.get("text/plain", "")).rstrip():
-            yield _text(text)
+            yield text_block(text)
 
 
 def _description(output: dict[str, Any], media_type: str) -> str:
@@ -62,24 +69,3 @@ def _description(output: dict[str, Any], media_type: str) -> str:
     metadata = output.get("metadata", {})
     text = metadata.get(media_type, {}).get("alt") or metadata.get("alt") or NO_DESCRIPTION
     return re.sub(r"[^\w\s]|_", lambda mark: f"&#{ord(mark[0])};", " ".join(text.split()))  # not Markdown
-
-
-def _html(html: str) -> str:
-    html = html.replace("<small", "<small data-search-exclude")  # a label is no part of what was said
-    if html.startswith(TRACE):  # the site's own styles draw it as a conversation
-        html = html.replace("</div></div>", "</div></div> ")  # or search would run two messages together
-        return _one_line(re.sub(r'(<\w[^<>]*) style="[^"]*"', r"\1", html)).rstrip()
-    return f'<div class="output rich">{html}</div>'
-
-
-def _text(text: str) -> str:
-    is_table = sum(bool(GAP.search(line)) for line in text.split("\n")) > 1
-    shape = "output columns" if is_table else "output"  # all text wraps, but a table can be opened large
-    return _one_line(
-        f'<div class="{shape}"><pre>{escape(TERMINAL_CODE.sub("", text), quote=False)}</pre></div>'
-    )
-
-
-def _one_line(html: str) -> str:
-    """Markdown looks for fences at the start of every line, even inside HTML."""
-    return html.replace("\n", "&#10;")

@@ -13,6 +13,7 @@ import jinja2
 
 from toolcourse.course import catalog
 from toolcourse.course.catalog import Chapter, Exercise, Lesson
+from toolcourse.course.cell_outputs import TRACE
 from toolcourse.course.mistakes.page import with_entries
 from toolcourse.errors import CourseError
 from toolcourse.files import fingerprint
@@ -150,7 +151,7 @@ class _Writer:
     def _conversation(self) -> str:
         """For the home page: the first agent run of chapter 1's last lesson, as its notebook stores it."""
         blocks = self.lessons[self.chapters[0].lessons[-1]].blocks
-        return next((block for block in blocks if block.startswith(notebooks.TRACE)), "")
+        return next((block for block in blocks if block.startswith(TRACE)), "")
 
     def _read(self, path: PurePosixPath) -> str:
         return (self.root / path).read_text(encoding="utf-8-sig")

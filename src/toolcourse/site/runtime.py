@@ -3,15 +3,21 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.metadata import packages_distributions
 from pathlib import Path
 from typing import Any
 
+from packaging.utils import canonicalize_name
+
 from toolcourse.bundles.submission import zipped
 from toolcourse.course.catalog import Exercise, without_solutions
-from toolcourse.files import PACKAGE, fingerprint
+from toolcourse.files import PACKAGE, files_in, fingerprint
+from toolcourse.site.libraries import CORE, PACKS, locked
 
 IN_THE_BROWSER = ["*.py", "course/**/*", "bundles/*.py", "kit/**/*", "grading/**/*", "browser/*.py"]
 SHIMS = PACKAGE / "browser" / "shims"
+LARGE = (".pack", ".wasm", ".zip")
+RECORDINGS = PACKAGE / "recordings"
 
 
 @dataclass(frozen=True)
@@ -24,12 +30,43 @@ def publish(bundle: Path, exercises: Sequence[Exercise]) -> Published:
     """Every address changes with its content, so a browser may keep a file for ever."""
     folder = f"assets/{bundle.name}"
     built = {f"{folder}/{path.relative_to(bundle).as_posix()}": path for path in bundle.rglob("*.*")}
-    shims = {f"libraries/{path.name}": path.read_bytes() for path in SHIMS.glob("[!_]*.py")}
-    course = zipped(shims | {f"course/{path}": data for path, data in _course(exercises).items()})
+    modules = json.loads((bundle / "modules.json").read_bytes())
+    recordings, offers = _recordings()
+    offers |= {
+        f"{folder}/{name}.pack": {"into": "/libraries", "modules": modules[name], "names": pack.names}
+        for name, pack in PACKS.items()
+        if name != CORE
+    }
+    index = {"offers": offers, "elsewhere": _not_in_the_browser(modules)}
+    contents = {f"libraries/{name}": data for name, data in files_in(SHIMS, SHIMS) if name != "__init__.py"}
+    contents |= {f"course/{path}": data for path, data in _course(exercises).items()}
+    course = zipped(contents | {"course/packs.json": json.dumps(index).encode()})
     course_url = f"assets/course-{fingerprint(course)[:12]}.zip"
-    sizes = {url: path.stat().st_size for url, path in built.items() if path.suffix in (".wasm", ".zip")}
-    manifest = {"folder": f"{folder}/", "course": course_url, "sizes": {**sizes, course_url: len(course)}}
-    return Published({**built, course_url: course}, manifest)
+    made = {course_url: course, **recordings}
+    sizes = {url: path.stat().st_size for url, path in built.items() if path.suffix in LARGE}
+    sizes |= {url: len(data) for url, data in made.items()}
+    return Published({**built, **made}, {"folder": f"{folder}/", "course": course_url, "sizes": sizes})
+
+
+def _recordings() -> tuple[dict[str, bytes], dict[str, Any]]:
+    """Each recording as a zip by its address, and the text in code that calls for it: its name."""
+    files, offers = {}, {}
+    for path in sorted(RECORDINGS.glob("*.json")):
+        packed = zipped({path.name: path.read_bytes()})
+        url = f"assets/recordings/{path.stem}-{fingerprint(packed)[:12]}.zip"
+        files[url] = packed
+        offers[url] = {"into": "/course/src/toolcourse/recordings", "texts": [path.stem]}
+    return files, offers
+
+
+def _not_in_the_browser(modules: dict[str, list[str]]) -> list[str]:
+    """The modules that an answer could import in a terminal, and cannot in the page."""
+    installed = {
+        module
+        for module, owners in packages_distributions().items()
+        if module.isidentifier() and not locked().keys().isdisjoint(map(canonicalize_name, owners))
+    }
+    return sorted(installed.difference(*modules.values()))
 
 
 def _course(exercises: Sequence[Exercise]) -> dict[str, bytes]:

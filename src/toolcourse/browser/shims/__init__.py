@@ -1,1 +1,1 @@
-"""Stand-ins for two compiled modules that LangGraph imports. They are installed beside the libraries."""
+"""Stand-ins for modules that the browser lacks. They are installed beside the libraries."""

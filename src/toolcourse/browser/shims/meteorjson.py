@@ -1,1 +1,10 @@
-"""LangGraph's client for remote servers imports this as it loads. No check calls such a server."""
+"""The part of meteorjson that LangGraph's SQLite checkpoints use, over json."""
+
+import json
+from typing import Any
+
+loads = json.loads
+
+
+def dumps(value: Any, **_: Any) -> bytes:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
