@@ -3,17 +3,21 @@
 import csv
 import gzip
 import json
+import random
 import re
 import subprocess
 import sys
+import tomllib
+import zipfile
 from pathlib import Path
 
 import pytest
 
+from toolcourse.authoring.verify import known_answers
+from toolcourse.browser.verdict import of as verdict_of
 from toolcourse.bundles import submission
 from toolcourse.course import catalog
 from toolcourse.course.untouched import is_stub
-from toolcourse.grading import feedback
 from toolcourse.grading.process import limits
 from toolcourse.grading.runner import Runner
 
@@ -21,6 +25,9 @@ EXERCISES = catalog.exercises()
 IN_PAGE = [exercise for exercise in EXERCISES if not exercise.local_only]
 FIRST, LOOP = catalog.select(["first_tool", "agent_loop"], EXERCISES)
 RELEASED_STORAGE = json.loads((Path(__file__).parents[1] / "released/browser.json").read_bytes())
+STYLES = tomllib.loads((Path(__file__).parents[1] / "grading/portable/styles.toml").read_text("utf-8"))[
+    "style"
+]
 QUIZ_LESSON = catalog.chapters()[0].lessons[-1]
 
 
@@ -35,10 +42,8 @@ def in_page(browser, site):
     """The page's own grader, loaded once for every exercise."""
     page = browser.new_page()
     page.goto(site.url)
-    grader = page.evaluate_handle(
-        "import('./assets/js/grader.js').then(({ Grader }) => new Grader({ warm: true, onStatus() {} }))"
-    )
-    yield lambda exercise, source: grader.evaluate("(g, args) => g.check(...args)", [exercise.id, source])
+    python = page.evaluate_handle("import('./assets/js/python.js')")
+    yield lambda exercise, source: python.evaluate("(m, args) => m.ask('check', args)", [exercise.id, source])
     page.close()
 
 
@@ -78,6 +83,11 @@ def editor_text(page):
     return downloaded(page, "#save").read_text(encoding="utf-8")
 
 
+def bring_back_the_latest(page):
+    for selector in ["#earlier > summary", ".version > summary", ".version > button"]:
+        page.locator(selector).first.click()
+
+
 def steps(html):
     return re.findall(r"[✓✗] \d+", html)
 
@@ -96,7 +106,54 @@ def test_the_page_scores_stub_and_solution_as_the_terminal_does(exercise, in_pag
     for source, score in [(exercise.stub_source, 0), (exercise.answer_source, exercise.points)]:
         verdict, local = in_page(exercise, source), terminal(exercise, source)
         assert verdict["score"] == local.score == score, verdict["html"]
-        assert steps(verdict["html"]) == steps(feedback.as_html(local))
+        assert steps(verdict["html"]) == steps(verdict_of(local)["html"])
+
+
+def test_answers_in_students_styles_get_the_terminals_score_and_words(in_page, terminal):
+    """Each style stands above a solution, and shows its result so that the result is compared too."""
+    for style in STYLES:
+        shown = "\nraise ValueError(repr(result))\n" if "gives" in style else ""
+        source = f"{style['source']}\n{FIRST.answer_source}{shown}"
+        verdict, local = in_page(FIRST, source), verdict_of(terminal(FIRST, source))
+        if "raises" in style:  # Python's own words, which vary with its version
+            assert style["raises"] in verdict.pop("html") and style["raises"] in local.pop("html")
+        assert verdict == local, style["name"]
+
+
+def test_other_right_answers_and_wrong_ones_get_the_terminals_score_and_words(in_page, terminal):
+    known = [(exercise, answer) for exercise in IN_PAGE for answer in known_answers(exercise)]
+    right = [each for each in known if not each[1].fails]
+    wrong = [each for each in known if each[1].fails]
+    chance = random.Random(0)
+    for exercise, answer in [*chance.sample(right, 20), *chance.sample(wrong, 10)]:
+        verdict = in_page(exercise, answer.source)
+        assert verdict["toFix"] == answer.fails, (exercise.id, answer.why, verdict["html"])
+        assert verdict == verdict_of(terminal(exercise, answer.source)), (exercise.id, answer.why)
+
+
+@pytest.mark.parametrize("line", ["import rapidfuzz", "import threading; threading.Thread().start()"])
+def test_what_only_a_terminal_can_run_is_unchecked_and_not_wrong(line, in_page):
+    verdict = in_page(FIRST, f"{FIRST.answer_source}\n{line}")
+    assert (verdict["score"], verdict["toFix"]) == (0, [])
+    assert "Run this in your own copy of the course" in verdict["html"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def f(): return f()\nf()",
+        "def f(x): return list(map(f, [x]))\nf(1)",
+        "def f(x): return sorted([x], key=f)\nf(1)",
+        "class A: __getattr__ = lambda self, name: self.other\nA().x",
+        "class A: __repr__ = lambda self: f'{[self]}{self!r}'\nrepr(A())",
+        "def f(x: int): 'Go.'; return t.invoke({'x': x})\nfrom langchain.tools import tool\nt = tool(f)\nf(1)",
+    ],
+    ids=["plain", "map", "sorted", "getattr", "repr", "tool"],
+)
+def test_runaway_recursion_is_an_error_at_the_students_line(source, in_page):
+    verdict = in_page(FIRST, source)
+    assert f"RecursionError at {FIRST.stub.name}:1" in verdict["html"]
+    assert verdict["line"] == 1
 
 
 @pytest.mark.parametrize(
@@ -114,7 +171,7 @@ def test_the_page_scores_stub_and_solution_as_the_terminal_does(exercise, in_pag
     ids=["stub", "syntax", "empty", "input", "exit", "flood", "markup", "huge"],
 )
 def test_feedback_is_the_terminals_word_for_word(source, in_page, terminal):
-    assert in_page(LOOP, source)["html"] == feedback.as_html(terminal(LOOP, source))
+    assert in_page(LOOP, source) == verdict_of(terminal(LOOP, source))
 
 
 def test_an_answer_leaves_nothing_behind_for_the_next(in_page):
@@ -164,8 +221,8 @@ def test_the_grader_recovers(source, said, in_page):
 def test_a_loop_is_stopped_and_the_next_check_works_with_nothing_fetched_again(page, site, expect):
     page.goto(site.page(LOOP.stub))
     expect(page.locator("#runtime")).to_have_text("Python is ready")
-    runtime = [path for path in site.requested if re.search(r"pyodide|\.zip$", path)]
-    assert gzipped(site, runtime) < 22_000_000
+    runtime = [path for path in site.requested if re.search(r"pyodide|\.(zip|pack)$", path)]
+    assert gzipped(site, runtime) < 15_000_000
 
     looping = LOOP.answer_source.replace("raise OutOfTurns", "while True: pass")
     write(page, looping)
@@ -176,7 +233,7 @@ def test_a_loop_is_stopped_and_the_next_check_works_with_nothing_fetched_again(p
 
     write(page, LOOP.answer_source)
     assert "3/3" in check(page)
-    large = [path for path in site.requested if path.endswith((".zip", ".wasm"))]
+    large = [path for path in site.requested if path.endswith((".zip", ".wasm", ".pack"))]
     assert len(large) == len(set(large)) == 4
 
 
@@ -199,32 +256,35 @@ def test_work_survives_a_reload_and_its_download_earns_the_same_grade(page, site
     expect(page.locator("#total")).to_contain_text("earned 2 of")
 
     page.fill("#student", "   ")
-    page.click("#hand-in button")
+    page.click("#hand-in .primary")
     expect(page.locator("#hand-in [role=status]")).to_contain_text("must be one line of text, and not empty")
     page.fill("#student", "李雷 01")
     (tmp_path / "class").mkdir()
     archive = tmp_path / "class" / "work.zip"
-    handed_in = download(page, "#hand-in button")
+    handed_in = download(page, "#hand-in .primary")
     assert handed_in.suggested_filename == submission.zip_name("李雷 01") == "李雷 01.zip"
     expect(page.locator("#hand-in [role=status]")).to_have_text("李雷 01.zip has your work on 2 exercises.")
     archive.write_bytes(handed_in.path().read_bytes())
-    answers = {each: each.stub_source for each in EXERCISES} | {LOOP: partial, FIRST: FIRST.answer_source}
-    assert archive.read_bytes() == submission.pack(
-        "李雷 01", {e: text.encode() for e, text in answers.items()}
-    )
+    with zipfile.ZipFile(archive) as opened:  # no stubs, and nothing at a path that a clone has
+        paths = json.loads(opened.read(submission.MANIFEST))["exercises"]
+        assert set(opened.namelist()) == {submission.MANIFEST, *paths.values()}
+        answers = {name: opened.read(path).decode() for name, path in paths.items()}
+    assert answers == {LOOP.id: partial, FIRST.id: FIRST.answer_source}
+    assert all(path.startswith("from-the-site-") for path in paths.values())
 
     command = ["grade", archive.parent, "--out", tmp_path / "out", "--only", "first_tool,agent_loop"]
     subprocess.run([sys.executable, "-m", "toolcourse", *command], check=True, capture_output=True)
     with (tmp_path / "out" / "grades.csv").open(encoding="utf-8-sig") as grades:
         (row,) = csv.DictReader(grades)
     assert (row["first_tool"], row["agent_loop"]) == ("3", "2")
+    assert "submitted under" not in (tmp_path / "out" / "results.json").read_text(encoding="utf-8")
 
 
 def test_a_runtime_that_does_not_arrive_is_reported(reader, page, site, expect):
-    reader.route("**/libraries.zip", lambda route: route.fulfill(status=503))
+    reader.route("**/core.pack", lambda route: route.fulfill(status=503))
     page.goto(site.page(FIRST.stub))
     assert check(page) == ""
-    expect(page.locator("#notice")).to_contain_text("The server answered 503 for libraries.zip")
+    expect(page.locator("#notice")).to_contain_text("The server answered 503 for core.pack")
 
 
 def test_reset_keeps_a_copy(reader, page, site):
@@ -234,7 +294,7 @@ def test_reset_keeps_a_copy(reader, page, site):
     page.click("#reset")
     page.reload()
     assert editor_text(page) == FIRST.stub_source
-    page.select_option("#earlier", index=1)
+    bring_back_the_latest(page)
     assert editor_text(page) == "mine = 1\n"
 
 
@@ -252,7 +312,7 @@ def test_two_tabs_lose_nothing(reader, site, expect):
     two.wait_for_function("localStorage['toolcourse:answer:agent_loop']")
     write(two, "from_two = 1\n")
     expect(one.locator(".cm-content")).to_have_text("from_two = 1")
-    one.select_option("#earlier", index=1)
+    bring_back_the_latest(one)
     assert editor_text(one) == "from_one = 1\n"
     other.reload()
     assert editor_text(other) == "from_other = 1\n"
@@ -316,7 +376,7 @@ def test_what_the_first_release_stored_opens_whole(reader, page, site, expect):
     expect(page.locator("[data-exercise=read_schema]")).not_to_have_attribute("data-status", "new")
     assert page.evaluate("({ ...localStorage })").items() >= RELEASED_STORAGE.items()
     page.goto(site.page(LOOP.stub))
-    page.select_option("#earlier", index=1)
+    bring_back_the_latest(page)
     assert editor_text(page) == "# a first try\n"
 
 

@@ -15,7 +15,7 @@ def check(page):
 
 
 def large_files(site):
-    return [path.rpartition("/")[2] for path in site.requested if path.endswith((".zip", ".wasm"))]
+    return [path.rpartition("/")[2] for path in site.requested if path.endswith((".zip", ".wasm", ".pack"))]
 
 
 def test_a_cut_download_is_reported_and_mended_and_a_restart_loses_nothing(restart, site, expect):

@@ -130,16 +130,16 @@ def test_printed_text_stays_text_and_a_plot_becomes_a_file(tmp_path):
         {"output_type": "error", "ename": "KeyError", "evalue": "'G1'"},
     ]
     page = convert(tmp_path, {"cell_type": "code", "source": "run()", "outputs": outputs})
-    assert page.blocks[1] == '<div class="output"><pre>&lt;b&gt;&#10;```&#10;bold</pre></div>'
-    assert page.pictures == {"01_x-1.png": b"plot"} and "(01_x-1.png)" in page.blocks[2]
-    assert "KeyError: 'G1'" in page.blocks[3]
+    assert page.blocks[2] == '<div class="output"><pre>&lt;b&gt;&#10;```&#10;bold</pre></div>'
+    assert page.pictures == {"01_x-1.png": b"plot"} and "(01_x-1.png)" in page.blocks[3]
+    assert "KeyError: 'G1'" in page.blocks[4]
 
 
 @pytest.mark.parametrize("metadata", [{"alt": ALT}, {"image/png": {"alt": ALT}}], ids=["display", "Image"])
 def test_a_picture_keeps_its_alt_text(metadata, tmp_path):
     output = {"output_type": "display_data", "data": {"image/png": ""}, "metadata": metadata}
     page = convert(tmp_path, {"cell_type": "code", "source": "draw()", "outputs": [output]})
-    assert unescape(re.search('alt="(.*?)"', markdown(page.blocks[1]))[1]) == ALT
+    assert unescape(re.search('alt="(.*?)"', markdown(page.blocks[2]))[1]) == ALT
 
 
 QUESTION = "**为什么？**" + "\n\n<details><summary>因为</summary>\n\n解释。\n\n</details>" * 2

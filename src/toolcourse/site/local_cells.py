@@ -7,7 +7,7 @@ SERVER = "It starts a server on a port, which a browser cannot do."
 PROGRAM = "It starts another program, which a browser cannot do."
 # By a module's name, or a part of a dotted one. The browser tests run every cell that this lets through.
 BEYOND_A_BROWSER = {
-    **dict.fromkeys(["serve", "as_proxy", "mcp_http"], SERVER),
+    **dict.fromkeys(["serve", "keep_serving", "as_proxy", "mcp_http"], SERVER),
     **dict.fromkeys(["subprocess", "executable", "pytest_runner", "PythonStdioTransport"], PROGRAM),
     "Thread": "It needs a second thread, and Python in a browser has only one.",
     "matplotlib": "It draws with Matplotlib, which the page does not have.",
