@@ -19,6 +19,7 @@ for (const name of ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodi
 }
 
 // Bytecode belongs to one version of Python, so the browser's Python has to write it.
-const pyodide = await loadPyodide();
+// It is a tenth smaller without the columns that only a traceback's underlining uses.
+const pyodide = await loadPyodide({ env: { PYTHONNODEBUGRANGES: "1" } });
 pyodide.mountNodeFS("/work", process.cwd());
 pyodide.runPython(readFileSync("precompile.py", "utf8"));

@@ -21,9 +21,10 @@ PYC_HEADER = MAGIC_NUMBER + bytes(12)  # flags, and the time and size of a sourc
 AS_SOURCE = re.compile(r"anyio/(abc/)?__init__\.py")
 UNUSED = re.compile(
     r"^bin/|\.(pyi|pyx|pxd|c|h|a)$|/RECORD$|/sboms/|^numpy/.*tests/|^sqlalchemy/testing/"
+    r"|^langsmith/(async_client|cli|integrations|resources|sandbox|testing|wrappers)\b|^pydantic/(v1/)?mypy"
     r"|^pygments/lexers/(?!(__init__|_mapping|diff|python)\.)"
 )
-SQUEEZE = {zstd.CompressionParameter.compression_level: 17, zstd.CompressionParameter.window_log: 25}
+SQUEEZE = {zstd.CompressionParameter.compression_level: 19, zstd.CompressionParameter.window_log: 25}
 
 
 def zipped(files: dict[str, bytes], installed_at: str, compression: int) -> bytes:

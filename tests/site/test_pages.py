@@ -186,7 +186,8 @@ def test_a_copied_question_needs_an_id_of_its_own(tmp_path, make):
 
 def test_the_browser_gets_the_versions_that_are_pinned():
     pinned = {line.partition(" ;")[0] for line in (ROOT / "requirements.txt").read_text().splitlines()}
-    assert set(libraries.pins()) - pinned == set(libraries.FOR_SHIMS)
+    everything = {pin for pack in libraries.PACKS for pin in libraries.pins(pack)}
+    assert everything - pinned == set(libraries.FOR_SHIMS)
 
 
 def test_the_whole_site_says_that_it_needs_node(tmp_path, monkeypatch):

@@ -1,5 +1,6 @@
 """What the page lacks. Libraries may import it, and code that really uses it is told to run elsewhere."""
 
+import hmac
 import sys
 import threading
 from importlib.abc import Loader, MetaPathFinder
@@ -10,8 +11,11 @@ from typing import Any, NoReturn
 
 from toolcourse.browser import packs
 
-# Imported as other libraries load, for counting tokens, signing in to servers and watching files.
-PLACEHOLDERS = {"cryptography", "joserfc", "jwt", "tiktoken", "watchfiles"}
+# Other libraries import these as they load, for work that the course does not ask of them.
+PLACEHOLDERS = {
+    *("cryptography", "httpx2_jsfetch", "joserfc", "jwt"),
+    *("mypy_extensions", "sqlite_vec", "tiktoken", "watchfiles"),
+}
 NO_LIBRARY = "Python in the page does not have {module}. Run this in your own copy of the course."
 NO_THREADS = "Python in the page cannot start a thread. Run this in your own copy of the course."
 
@@ -47,19 +51,37 @@ def _decline(kind: type[Exception], reason: str) -> NoReturn:
 
 
 class _Placeholder(type):
-    """A class that may be named in an annotation, subclassed or caught, and cannot be called."""
+    """A class that may be named, subclassed, caught or called. Using what the call gives is declined."""
 
     def __getattr__(cls, name: str) -> Any:
         return _placeholder(cls.__module__, name)
 
-    def __call__(cls, *args: Any, **kwargs: Any) -> NoReturn:
-        _decline(RuntimeError, NO_LIBRARY.format(module=cls.__module__))
+
+class _Unusable(Exception):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__()
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        _decline(RuntimeError, NO_LIBRARY.format(module=type(self).__module__))
+
+
+class _KeyDerivation:
+    """HKDF with SHA-256, for one block. Every MCP server derives a key as it starts, needed or not."""
+
+    def __init__(self, algorithm: object, length: int, salt: bytes | None, info: bytes) -> None:
+        self._length, self._salt, self._info = length, salt or b"", info
+
+    def derive(self, secret: bytes) -> bytes:
+        extracted = hmac.digest(self._salt, secret, "sha256")
+        return hmac.digest(extracted, self._info + b"\x01", "sha256")[: self._length]
 
 
 def _placeholder(module: str, name: str) -> type:
     if name.startswith("_"):
         raise AttributeError(name)
-    return _Placeholder(name, (Exception,), {"__module__": module})
+    return _KeyDerivation if name == "HKDF" else _Placeholder(name, (_Unusable,), {"__module__": module})
 
 
 class _Placeholders(MetaPathFinder, Loader):

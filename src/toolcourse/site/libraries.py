@@ -39,7 +39,7 @@ PACKS = {
     CORE: Pack(("httpx", "langchain", "langgraph-checkpoint-sqlite", "pytest", "python-dotenv", "tzdata")),
     "openai": Pack(("langchain-openai",), ("chat_model", "recorded_model", "scripted_model")),
     "community": Pack(("langchain-community",)),
-    "classic": Pack(("langchain-classic",)),
+    "classic": Pack(("langchain-classic",), ("SQLDatabaseToolkit", "load_tools")),
     "sql": Pack(("sqlalchemy",), ("SQLDatabase", "SQLDatabaseToolkit", "load_tools")),
     "web": Pack(("aiohttp", "langchain-tavily", "wikipedia"), ("WikipediaAPIWrapper", "load_tools")),
     "html": Pack(("beautifulsoup4",), ("wikipedia", "WikipediaAPIWrapper", "load_tools")),

@@ -10,6 +10,7 @@ BEYOND_A_BROWSER = {
     **dict.fromkeys(["serve", "keep_serving", "as_proxy", "mcp_http"], SERVER),
     **dict.fromkeys(["subprocess", "executable", "pytest_runner", "PythonStdioTransport"], PROGRAM),
     "Thread": "It needs a second thread, and Python in a browser has only one.",
+    "Image": "It shows a picture, which code in the page cannot do.",
     "matplotlib": "It draws with Matplotlib, which the page does not have.",
     "langchain_qwq": "It uses langchain-qwq, which the page does not have.",
 }

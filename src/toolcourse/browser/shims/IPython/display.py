@@ -12,3 +12,10 @@ def display(*values: Any, raw: bool = False) -> None:
             shell.display(value, raw=raw)
         else:
             print(value)
+
+
+class Image:
+    """Here so that a cell which imports it among other things can run."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        raise RuntimeError("Code in the page cannot show a picture. Run this in your own copy of the course.")
