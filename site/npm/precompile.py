@@ -8,10 +8,11 @@ import json
 import marshal
 import re
 import sys
-from compression import zstd
 from importlib.util import MAGIC_NUMBER
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from compression import zstd
 
 WORK = Path("/work")
 # Pyodide reads these from a zip of its own before any pack can be opened.

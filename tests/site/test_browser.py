@@ -146,7 +146,7 @@ def test_what_only_a_terminal_can_run_is_unchecked_and_not_wrong(line, in_page):
         "def f(x): return sorted([x], key=f)\nf(1)",
         "class A: __getattr__ = lambda self, name: self.other\nA().x",
         "class A: __repr__ = lambda self: f'{[self]}{self!r}'\nrepr(A())",
-        "def f(x: int): 'Go.'; return t.invoke({'x': x})\nfrom langchain.tools import tool\nt = tool(f)\nf(1)",
+        "def f(x: int): 'Go.'; tool(f).invoke({'x': x})\nfrom langchain.tools import tool\nf(1)",
     ],
     ids=["plain", "map", "sorted", "getattr", "repr", "tool"],
 )
@@ -260,7 +260,7 @@ def test_work_survives_a_reload_and_its_download_earns_the_same_grade(page, site
     expect(page.locator("#hand-in [role=status]")).to_contain_text("must be one line of text, and not empty")
     page.fill("#student", "李雷 01")
     (tmp_path / "class").mkdir()
-    archive = tmp_path / "class" / "work.zip"
+    archive = tmp_path / "class" / "李雷 01.zip"
     handed_in = download(page, "#hand-in .primary")
     assert handed_in.suggested_filename == submission.zip_name("李雷 01") == "李雷 01.zip"
     expect(page.locator("#hand-in [role=status]")).to_have_text("李雷 01.zip has your work on 2 exercises.")

@@ -14,7 +14,7 @@ EXERCISES = catalog.exercises()
 FIRST, SCHEMA, LOOP = catalog.select(["first_tool", "read_schema", "agent_loop"], EXERCISES)
 LESSONS = [lesson for chapter in catalog.chapters() for lesson in chapter.lessons]
 RUN_CELLS = """async (cells) => {
-  const { ask } = await import(document.querySelector("script[src$='main.js']").src.replace("main.js", "python.js"));
+  const { ask } = await import(`${location.origin}/course/assets/js/python.js`);
   const outputs = {};
   await ask("runCells", [cells], { onOutput: (html, cell) => (outputs[cell] = html) });
   return outputs;
@@ -33,9 +33,6 @@ def warm(browser, site):
         faults = []
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.goto(site.page(SCHEMA.stub))
-        page.evaluate(
-            "document.querySelector(`script[src$='main.js']`).src += ''"
-        )  # whole, to outlast the page
         page.wait_for_selector("#runtime:text-is('Python is ready')")
         yield page
         assert not faults
@@ -173,14 +170,14 @@ def test_feedback_has_its_facts_and_marks_the_line_until_an_edit(go, expect):
 
 def test_what_is_typed_key_by_key_is_what_is_there(go):
     awkward = '"""Give the price for a train such as "G7502"."""\nf(":(", [\n    \'\'\'it\'s\'\'\',\n])\n'
-    page = go(LOOP.stub)
-    for source in [awkward, LOOP.answer_source.split('"""\n', 1)[1]]:
+    page = go(FIRST.stub)
+    for source in [awkward, FIRST.answer_source.split('"""\n', 1)[1]]:
         write(page, "#")
         page.keyboard.press("Backspace")
         for line in source.splitlines():
             page.keyboard.press("Shift+Home")  # type over the indentation that Enter gave
             page.keyboard.type(f"{line}\n")
-        assert stored(page, "answer:agent_loop")["source"].strip() == source.strip()
+        assert stored(page, "answer:first_tool")["source"].strip() == source.strip()
 
 
 def test_earlier_versions_differ_and_looking_changes_nothing(go, expect):

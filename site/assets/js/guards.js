@@ -1,6 +1,7 @@
-// Keep a reader's code within the worker's memory and stack, and hear from it while it runs.
+// Keep a reader's code within the limits of memory, stack and file names, and hear from it while it runs.
 
 const MEMORY = 400 * 2 ** 20; // for a script or a lesson. A check brings its own limit
+const LONGEST_NAME = 255;
 const [SIGUSR1, SIGUSR2] = [10, 12];
 const SPARE_STACK = Array(2 ** 14).fill(0); // as arguments, these take the room that Python needs to unwind
 
@@ -60,4 +61,13 @@ export function guarded(work) {
     nextSignal = memory.ceiling = Infinity;
     deepest = 0;
   }
+}
+
+/** A disk refuses a very long name, and code that handles that must meet it here too. */
+export function limitFileNames({ FS, ERRNO_CODES }) {
+  const { lookupNode } = FS;
+  FS.lookupNode = (parent, name) => {
+    if (name.length > LONGEST_NAME) throw new FS.ErrnoError(ERRNO_CODES.ENAMETOOLONG);
+    return lookupNode(parent, name);
+  };
 }

@@ -2,7 +2,7 @@
 
 import { built } from "./catalog.js";
 import { fetchKept } from "./downloads.js";
-import { allowMemory, guarded, installSignals } from "./guards.js";
+import { allowMemory, guarded, installSignals, limitFileNames } from "./guards.js";
 import { address } from "./page.js";
 
 const BROWSER = "toolcourse.browser";
@@ -61,6 +61,7 @@ const actions = {
     python("absent", "install");
     python("inpage", "warm_up");
     installSignals(pyodide);
+    limitFileNames(pyodide);
   },
 
   wait() {},

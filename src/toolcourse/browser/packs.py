@@ -8,6 +8,7 @@ import contextlib
 import importlib
 import io
 import json
+import sys
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -57,3 +58,12 @@ def install(download: Any, folder: str) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         archive.extractall(folder)
     importlib.invalidate_caches()
+    if Path(folder, "numpy").is_dir():
+        _look_for_numpy_again()
+
+
+def _look_for_numpy_again() -> None:
+    """LangChain's modules look once, as they load, which may have been before NumPy arrived."""
+    for module in list(sys.modules.values()):
+        if getattr(module, "__dict__", {}).get("_HAS_NUMPY") is False:
+            importlib.reload(module)

@@ -5,8 +5,6 @@ import os
 import sysconfig
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from toolcourse.errors import CourseError
 from toolcourse.local_model import pins
 
@@ -14,6 +12,8 @@ GGUF_MAGIC = b"GGUF"
 
 
 def folder() -> Path:
+    from platformdirs import user_cache_path  # here, since the page imports this module and lacks that
+
     chosen = os.environ.get("COURSE_MODEL_DIR", "").strip()
     return Path(chosen).expanduser().resolve() if chosen else user_cache_path("toolcourse", appauthor=False)
 

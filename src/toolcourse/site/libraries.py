@@ -44,7 +44,7 @@ PACKS = {
     "web": Pack(("aiohttp", "langchain-tavily", "wikipedia"), ("WikipediaAPIWrapper", "load_tools")),
     "html": Pack(("beautifulsoup4",), ("wikipedia", "WikipediaAPIWrapper", "load_tools")),
     "mcp": Pack(("fastmcp",), ("mcp",)),
-    "numbers": Pack(("bm25s", "numpy")),
+    "numbers": Pack(("bm25s", "numpy"), ("InMemoryVectorStore", "RecordedEmbeddings")),
 }
 LEFT_OUT = {
     # With no wheel for the browser. browser/shims and browser/absent.py stand in for those that are imported.

@@ -15,9 +15,11 @@ from toolcourse.files import PACKAGE, files_in, fingerprint
 from toolcourse.site.libraries import CORE, PACKS, locked
 
 IN_THE_BROWSER = ["*.py", "course/**/*", "bundles/*.py", "kit/**/*", "grading/**/*", "browser/*.py"]
+IN_THE_BROWSER += [f"local_model/{name}.py" for name in ("__init__", "embedder", "pins", "store")]
 SHIMS = PACKAGE / "browser" / "shims"
 LARGE = (".pack", ".wasm", ".zip")
 RECORDINGS = PACKAGE / "recordings"
+READ_BY = {"vectors": ["RecordedEmbeddings"]}  # recordings that code uses without naming them
 
 
 @dataclass(frozen=True)
@@ -50,12 +52,14 @@ def publish(bundle: Path, exercises: Sequence[Exercise]) -> Published:
 
 def _recordings() -> tuple[dict[str, bytes], dict[str, Any]]:
     """Each recording as a zip by its address, and the text in code that calls for it: its name."""
-    files, offers = {}, {}
+    files: dict[str, bytes] = {}
+    offers: dict[str, Any] = {}
     for path in sorted(RECORDINGS.glob("*.json")):
         packed = zipped({path.name: path.read_bytes()})
         url = f"assets/recordings/{path.stem}-{fingerprint(packed)[:12]}.zip"
         files[url] = packed
         offers[url] = {"into": "/course/src/toolcourse/recordings", "texts": [path.stem]}
+        offers[url]["names"] = READ_BY.get(path.stem, [])
     return files, offers
 
 
