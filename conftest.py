@@ -31,10 +31,11 @@ def pytest_runtest_setup(item):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_make_collect_report(collector):
-    """After a lesson's last cell, check that it asked for every reply that is recorded for it."""
+    """Add our own checks after a lesson's last cell, while nbval's kernel is still up."""
     report = yield
     if isinstance(collector, pytest.File) and collector.path.suffix == ".ipynb" and report.passed:
         report.result.append(RecordingsAreUsed.from_parent(collector, name="recordings"))
+        report.result.append(CellsRunAgain.from_parent(collector, name="rerun"))
     return report
 
 
@@ -49,6 +50,33 @@ class RecordingsAreUsed(pytest.Item):
             pytest.fail(
                 f"{len(unused)} replies are unused. Run: course author record {lesson}", pytrace=False
             )
+
+
+class CellsRunAgain(pytest.Item):
+    """A reader may run any cell again. The kernel has done its imports by now, so this adds little time."""
+
+    def runtest(self):
+        code = [cell.source for cell in self.parent.nb.cells if cell.cell_type == "code"]
+        # Backwards, each cell meets what the later ones left behind. Forwards, it meets what it left itself.
+        for source in reversed(code):
+            self.run_cell(source, "after the later cells")
+        for source in code:
+            self.run_cell(source, "in order")
+            self.run_cell(source, "twice in a row")
+
+    def reportinfo(self):
+        return self.path, None, f"{self.path.name}: {self.name}"
+
+    def run_cell(self, source, when):
+        reply = self.parent.kernel.kc.execute_interactive(
+            source,
+            allow_stdin=False,
+            timeout=self.config.option.nbval_cell_timeout,
+            output_hook=lambda _: None,
+        )["content"]
+        if reply["status"] != "ok":
+            error = f"{reply.get('ename')}: {reply.get('evalue')}"
+            pytest.fail(f"This cell fails when run again {when}, with {error}\n\n{source}", pytrace=False)
 
 
 def pytest_configure(config):
