@@ -31,7 +31,7 @@ def arguments():
 
 @pytest.fixture(scope="module")
 def results():
-    return run_lesson("10_safe_tools/02_results_are_untrusted.ipynb")
+    return run_lesson("10_safe_tools/02_results_are_untrusted.ipynb", until="lock_after_reading")
 
 
 @pytest.fixture(scope="module")
