@@ -31,6 +31,12 @@ def find(browser, site):
     page.close()
 
 
+def open_search(page, site):
+    page.goto(site.url)
+    page.wait_for_function("document.querySelector('#open-search').onclick !== null")
+    page.keyboard.press("/")
+
+
 def title_of(mistake):
     return mistake.title.replace("`", "")
 
@@ -118,12 +124,10 @@ def test_a_conversations_labels_stay_out_of_its_excerpt(page, site, expect):
 def test_the_dialog_says_that_it_is_loading_and_keeps_an_early_enter(page, site, expect):
     held = []
     page.route("**/search_index.json", lambda route: held.append(route))
-    page.goto(site.url)
-    page.wait_for_function("document.querySelector('#open-search').onclick !== null")
-    page.keyboard.press("/")
+    open_search(page, site)
     page.keyboard.type("migration")
     page.keyboard.press("Enter")
-    expect(page.locator("#search [role=status]")).to_have_text("Loading the search index…")
+    expect(page.locator("#searchDialog [role=status]")).to_have_text("Loading the search index…")
     while not held:
         page.wait_for_timeout(20)
     held[0].continue_()
@@ -131,18 +135,17 @@ def test_the_dialog_says_that_it_is_loading_and_keeps_an_early_enter(page, site,
 
 
 def test_the_dialog_recovers_from_a_lost_index_and_works_by_keyboard(page, site, expect):
-    status = page.locator("#search [role=status]")
+    status = page.locator("#searchDialog [role=status]")
     site.dropped.add("search_index.json")
-    page.goto(site.url, wait_until="networkidle")
-    page.keyboard.press("/")
+    open_search(page, site)
     expect(status).to_contain_text("could not be loaded")
     site.dropped.clear()
-    page.fill("#search input", "zzzz(*[")
+    page.fill("#searchDialog input", "zzzz(*[")
     expect(status).to_contain_text("no entry with just these words")
-    page.fill("#search input", "zzzz*")
+    page.fill("#searchDialog input", "zzzz*")
     expect(status).to_have_text("Nothing matches.")
-    page.fill("#search input", "agent loop that knows when to stop")
-    expect(page.locator("#search mark").first).to_be_visible()
+    page.fill("#searchDialog input", "agent loop that knows when to stop")
+    expect(page.locator("#searchDialog mark").first).to_be_visible()
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     page.wait_for_url("**/04_agent_loop/", wait_until="commit")

@@ -27,6 +27,7 @@ function stackTables(article) {
 }
 
 export async function fit(article) {
+  if (!article.isConnected) return; // another page has been swapped in
   hangLines(article);
   stackTables(article);
   if (built && one("pre.diagram, .drawn", article)) await (await import("./diagrams.js")).drawDiagrams(article);

@@ -44,7 +44,7 @@ function startPage() {
 }
 
 startPage();
-if (one("#search")) import("./search.js");
+if (one("#searchDialog")) import("./search.js");
 if (built) {
   document.body.classList.add("with-grader");
   keepPythonBetweenPages(startPage);

@@ -4,7 +4,7 @@ import { row } from "./excerpts.js";
 import { loadFinder } from "./finder.js";
 import { all, one } from "./page.js";
 
-const dialog = one("#search");
+const dialog = one("#searchDialog");
 const [input, status, list] = ["input", "[role=status]", "ol"].map((selector) => one(selector, dialog));
 let loading;
 
