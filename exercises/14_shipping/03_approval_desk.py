@@ -5,7 +5,9 @@
 1. `thread` gives each pair of user and chat a thread of its own, whatever characters the names hold, and the
    same one after a restart.
 2. `approve` resumes that question with its own value and returns True. If the question is not waiting on
-   that thread, it runs nothing and returns False. Of two approvals at once, only one resumes.
+   that thread, it runs nothing and returns False. Approvals on one thread take turns, so of a double click
+   only one resumes. Other threads do not wait for them. A run that raises can be approved again if its
+   question is still waiting.
 
     await desk.approve("li", "trip", question)  ->  True, and False the second time
 """

@@ -3,8 +3,9 @@
 One `Bill` is passed as a callback to every run. A model call's start has `metadata["thread_id"]`.
 
 1. `tokens` maps each thread to the sum of its replies' `total_tokens`, even when calls overlap. A reply with
-   no usage counts as 0.
-2. `failures` maps a thread to the number of its model calls that failed. Others are left out.
+   no usage counts as 0. `running` holds only the calls that have not ended.
+2. `failures` maps a thread to the number of its model calls that failed. Threads with none are left out.
+   A failed call has ended, and does not put its thread in `tokens`.
 
     bill.tokens  ->  {"li": 420, "maya": 95}
 """

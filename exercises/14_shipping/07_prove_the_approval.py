@@ -1,9 +1,10 @@
 """Write the tests that an approval needs.
 
 `await converse(*replies)` asks a new agent to book G1, resumes it with each reply, and returns the list of
-tickets sold. "G1" approves, and "no" refuses. Each test must pass on a sound agent, and use `assert`.
+tickets sold. "G1" approves, and "no" refuses. Each test must pass on a sound agent, fail by
+`assert`, and hide no error that the agent raises.
 
-1. `check_yes` fails if an approval does not give exactly the one ticket, "G1".
+1. `check_yes` fails if one approval does not give exactly the one ticket, "G1".
 2. `check_no` fails if a ticket is sold while the run is waiting, even one that is later withdrawn, or after a
    refusal.
 

@@ -4,8 +4,9 @@
 
 1. Pay nothing until the run is resumed with the offer. On any other reply, or if the amount has changed since
    the traveller was asked, pay nothing and say "Not refunded".
-2. Give `pay` a key that is the same when one call is approved twice at once, and different for every other
-   call: in the same reply, in a later one that uses the same call id, or on another thread.
+2. Give `pay` a key that is the same when one call is approved twice at once, even on two servers, and
+   different for every other call. A later reply may use the same call ids, another thread may use the same
+   call ids and message ids, and old messages may have been removed.
 
     refund(order="E1") pauses with {"order": "E1", "yuan": 73}, and on approval calls pay(key, 73)
 """

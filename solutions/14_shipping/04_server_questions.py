@@ -3,8 +3,10 @@
 `reply_to` takes an "mcp_elicitation" interrupt's value, and returns what resumes it.
 
 1. Accept each form, under its `key`, with the profile's values for the fields that it asks for and no others.
+   Leave out an optional field that the profile lacks. Invent no value, and do not change the profile.
 2. Decline, with {"action": "decline"}, a form with a required field that the profile lacks, a form whose
-   `enum` does not allow the profile's value, and any request whose `mode` is not "form".
+   `enum` does not allow the profile's value (even in an optional field), and any request whose `mode` is not
+   "form". The other requests are still answered.
 
     reply_to(pause, {"size": "large", "phone": "123"})
     ->  {"responses": {"locker": {"action": "accept", "content": {"size": "large"}}}}
