@@ -75,7 +75,7 @@ function makeCell(box, number, cells) {
     const sources = new Map(wanted.map((cell) => [cell.number, cell.answer.source]));
     const numbered = (wantedNumber) => wanted.find((cell) => cell.number === wantedNumber);
     const onOutput = (html, from) => numbered(from).show(html, sources.get(from));
-    watchStatus(tell);
+    watchStatus((text) => run.classList.contains("running") && tell(text));
     tell("Running");
     try {
       const { failed, line } = await ask("runCells", [[...sources]], { signal, onOutput });
@@ -85,8 +85,6 @@ function makeCell(box, number, cells) {
       else tell(`Cell ${failed}, above, raised an error, so this one did not run.`);
     } catch (error) {
       tell(`The run did not finish. ${error.message}`);
-    } finally {
-      watchStatus(() => {});
     }
   }
 
@@ -106,7 +104,7 @@ function makeCell(box, number, cells) {
     answer,
     mark: (line) => (line ? openEditor() : editor)?.then(({ mark }) => mark(line)),
     show(html, source) {
-      output.innerHTML = html; // Python has escaped it
+      output.innerHTML = html; // text is escaped, and any markup is what the reader's own code displays
       outputOf = source;
       refresh();
     },

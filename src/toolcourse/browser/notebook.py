@@ -15,6 +15,7 @@ from typing import Any
 import IPython  # the stand-in in browser/shims
 from IPython.lib.pretty import pretty
 
+from toolcourse.browser import loopback
 from toolcourse.browser.fresh_start import fresh_start
 from toolcourse.browser.outputs import Outputs
 
@@ -38,6 +39,7 @@ class Notebook:
         self._ran: list[list[Any]] | None = []  # None once a cell has failed part way
         self._open = contextlib.ExitStack()
         self._open.enter_context(fresh_start())
+        self._open.enter_context(loopback.in_memory())
         self._loop = self._open.enter_context(asyncio.Runner())
         self._module = sys.modules["__main__"] = ModuleType("__main__")
 

@@ -1,21 +1,22 @@
 """Which of a lesson's cells cannot run in the page, worked out from their code alone."""
 
 import ast
+import re
 from collections.abc import Iterator
 
 SERVER = "It starts a server on a port, which a browser cannot do."
 PROGRAM = "It starts another program, which a browser cannot do."
+MISSING = ("fastapi", "jwt", "langchain_qwq", "matplotlib")
 # By a module's name, or a part of a dotted one. The browser tests run every cell that this lets through.
 BEYOND_A_BROWSER = {
-    **dict.fromkeys(["serve", "keep_serving", "as_proxy", "mcp_http"], SERVER),
+    **dict.fromkeys(["mcp_http", "web_server"], SERVER),
     **dict.fromkeys(["subprocess", "executable", "pytest_runner", "PythonStdioTransport"], PROGRAM),
     "Thread": "It needs a second thread, and Python in a browser has only one.",
     "Image": "It shows a picture, which code in the page cannot do.",
-    "matplotlib": "It draws with Matplotlib, which the page does not have.",
-    "langchain_qwq": "It uses langchain-qwq, which the page does not have.",
+    **{name: f"It uses {name}, which the page does not have." for name in MISSING},
 }
-MISSING = ("matplotlib", "langchain_qwq")
 MAGIC = "It has a command that only Jupyter knows."
+WRITES_FILE = re.compile(r"%%writefile (?:-a )?([\w/]+)")
 DEPENDS = "It needs “{name}” from a cell above that cannot run in a browser."
 
 
@@ -24,6 +25,7 @@ class LocalCells:
 
     def __init__(self) -> None:
         self._usable: set[str] = set()
+        self._files: list[str] = []  # that cells above write with a Jupyter command, without their endings
         self._unusable: dict[str, str] = {}  # for each name, why a cell that uses it cannot run
 
     def reason(self, source: str) -> str:
@@ -31,6 +33,7 @@ class LocalCells:
         try:
             tree = ast.parse(source)
         except SyntaxError:
+            self._files += WRITES_FILE.findall(source)
             return MAGIC
         imported = dict(_imports(tree))
         reason = next(self._reasons(tree, imported), "")
@@ -51,6 +54,10 @@ class LocalCells:
     def _reasons(self, tree: ast.Module, imported: dict[str, list[str]]) -> Iterator[str]:
         """Importing what cannot work does no harm, unless the whole library is missing."""
         yield from (BEYOND_A_BROWSER[parts[0]] for parts in imported.values() if parts[0] in MISSING)
+        texts = [str(node.value) for node in ast.walk(tree) if isinstance(node, ast.Constant)]
+        for file in self._files:
+            if f"{file}.py" in texts or any(parts[0] == file for parts in imported.values()):
+                yield DEPENDS.format(name=f"{file}.py")
         own = {name: _cause(parts) for name, parts in imported.items()}
         for statement in tree.body:
             inner = {each.arg for each in ast.walk(statement) if isinstance(each, ast.arg)}
