@@ -28,6 +28,7 @@ RANDOM_BYTES = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.Sy
 # And Microsoft's C runtime, which comes with Python, since Wine's lacks functions that NumPy calls.
 OVERRIDES = "mscoree,mshtml,winedbg.exe=;ucrtbase=native,builtin"
 CERTIFICATE_FILES = ("SSL_CERT_FILE", "PIP_CERT", "REQUESTS_CA_BUNDLE")
+UNCHECKED = {"confined_reader": 1}  # the step that needs symbolic links, which Wine does not make
 WORK = "我的 course (1)"
 KEY = "made-up-0123456789abcdef"
 
@@ -161,7 +162,8 @@ class Student:
         for exercise in self.exercises:
             self._save(exercise, exercise.answer_source)
         report = json.loads(self._course("check", "--all", "--json", statuses=(0, 1)))
-        if short := [each["id"] for each in report["exercises"] if each["score"] < each["max_score"]]:
+        lost = {each["id"]: each["max_score"] - each["score"] for each in report["exercises"]}
+        if short := [name for name, points in lost.items() if points != UNCHECKED.get(name, 0)]:
             raise StepFailed(self._course("check", *short, statuses=(0, 1)))
         return f"{len(report['exercises'])} solutions earn {report['score']}/{report['max_score']}"
 
