@@ -6,7 +6,7 @@ Travellers ask in English and in Chinese, and the assistant should have one Wiki
 2. Add an argument `language`, which the schema limits to "en" (the default) and "zh". Each call asks that
    language's Wikipedia, whatever was asked before. Set the language and do the lookup in one hold of `LOCK`.
 3. When Wikipedia cannot be reached, or does not reply in JSON, its client raises a `RequestException`.
-   Turn that into an error result with the word "unavailable" in it.
+   Turn that into an error result with the word "unavailable" in it, and catch no other exception.
 
 The lock surrounds a client with no timeout, so one request that hangs would hold up every other lookup. That
 cannot be mended here, and is a reason to call the API yourself, as the next lesson does.

@@ -10,7 +10,7 @@ and it sells no real tickets. The steps can be done in any order. Leave the name
    the amount to two decimal places, and the currency. Both use `get_json`, and the day is the city's own.
 3. Failures. The text of a `ToolException` from any tool reaches the model as an error result, and any other
    exception still ends the turn. A model that keeps calling tools is stopped after 8 requests, and gets 8
-   more for the next message.
+   more for the next message. A pause for approval may start the count again.
 4. Memory. `remember` saves the preferences that it is given, leaves the others, and says that it has.
    `briefing` adds the traveller's own to the system prompt, each in the form "seat: window". The store is
    kept in `memory_file`, so it outlasts the program.

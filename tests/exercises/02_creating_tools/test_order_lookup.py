@@ -131,6 +131,10 @@ def test_each_passengers_threads_are_their_own(answer):
         tip="This model recites all that it was told. Turns can overlap, and 'li wei' is not 'Li Wei'.",
     )
 
+    other_chat = run(answer.make_chat, model, lookup).value
+    afresh = run(other_chat, "王芳", "trip", "Hello.").after(hers, "a second make_chat")
+    expect_recital(afresh, "Hello.", "Each `make_chat` has conversations of its own.")
+
     # If Li Wei's name and id were joined, find out with what, and try pairs that join alike in either order.
     joined = re.search("(?:Li Wei|trip)(.*)(?:Li Wei|trip)", thread_ids[0], re.DOTALL)
     between = joined[1] if joined else ""

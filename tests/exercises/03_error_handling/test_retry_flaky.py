@@ -133,3 +133,10 @@ def test_any_other_exception_ends_the_run(answer):
     ]:
         outcome = trial.meets(name, error).if_raised(AttributeError, tip, saying="'status'")
         outcome.raises(type(error), tip=tip).part("attempts", lambda _: len(attempts)).equals(1, tip=tip)
+
+
+@step(3)
+def test_failures_are_reported_when_there_are_no_reads(answer):
+    Trial(answer, reads=[]).meets("refund", *[503] * 5).if_raised(
+        answer.ServiceError, "With no reads there is nothing to retry, but a failure is still reported."
+    ).contains("refund", "503")

@@ -41,6 +41,7 @@ def test_runs_any_select(answer, path):
         "WITH cheap AS (SELECT fare FROM trains WHERE fare < 60) SELECT SUM(fare) FROM cheap": [(96,)],
         "WITH t AS (SELECT origin FROM trains GROUP BY 1) SELECT COUNT(*) FROM t": [(7,)],
         "WITH RECURSIVE n(x) AS (SELECT 1 UNION SELECT 2 FROM n) SELECT SUM(x) FROM n": [(3,)],
+        "SELECT number FROM trains WHERE fare = '40'": [("G7214",)],  # an INTEGER column reads this as 40
         "SELECT number FROM trains WHERE fare < 0": [],
     }.items():
         rows_of(made, sql).equals(rows)

@@ -133,3 +133,14 @@ def test_a_failure_is_an_error(answer, service, events):
         reply.contains("unavailable").part(
             "LOCK is still held", lambda _: events.count("lock") > events.count("unlock")
         ).equals(False, tip="Every later lookup would wait for ever. `with LOCK:` always lets go.")
+
+
+@step(3)
+def test_a_bug_is_not_passed_off_as_an_outage(answer, monkeypatch):
+    def broken(url, **options):
+        raise KeyError("a bug")
+
+    monkeypatch.setattr(requests, "get", broken)
+    invoke(answer.encyclopedia, query="Suzhou").raises(
+        KeyError, tip="A bug raised this, and not the network. Catch `RequestException` alone."
+    )

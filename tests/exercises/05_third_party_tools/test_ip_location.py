@@ -2,7 +2,7 @@ from json import JSONDecodeError
 
 import httpx
 
-from toolcourse.kit.checks import invoke, refused, run, step
+from toolcourse.kit.checks import invoke, refused, reply_to_call, run, step
 from toolcourse.kit.standins import client_for
 from toolcourse.kit.standins.ip_location import LocationService
 
@@ -80,3 +80,6 @@ def test_nothing_else_goes_into_the_path(answer):
         reply = refused(locate, {"address": address}, tip, escapes=httpx.InvalidURL)
         reply.part("requests to the service", lambda _: len(service.requests)).equals(0, tip)
         reply.contains(*address.split(), tip="Show the model what it sent.")
+    reply_to_call(locate, address=" 8.8.8.8").part(
+        "paths requested", lambda _: "".join(request.url.path for request in service.requests)
+    ).lacks(" ", tip="Refuse this, or trim it. What you send must be what you checked.")

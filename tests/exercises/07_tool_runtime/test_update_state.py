@@ -29,7 +29,8 @@ def test_the_choice_lasts_into_the_next_turn(answer):
         script = {"Choose": [call("choose_train", train="D3125"), say("Done.")], "Thanks": [say("Welcome.")]}
         agent = answer.build_agent(ScriptedModel(script))
         first, second = turn(agent, "Choose D3125."), turn(agent, "Thanks.")
-        return {"results": results(first), "trains": [first.get("train"), second.get("train")]}
+        another = turn(answer.build_agent(ScriptedModel(script)), "Thanks.")
+        return {"results": results(first), "trains": [each.get("train") for each in (first, second, another)]}
 
     turns = attempt('build_agent(model), whose model calls choose_train(train="D3125")', two_turns).if_raised(
         KeyError, "A key is missing from the state until something writes to it.", saying="'train'"
@@ -42,6 +43,9 @@ def test_the_choice_lasts_into_the_next_turn(answer):
     )
     turns.part("train a turn later", lambda seen: seen["trains"][1]).equals(
         "D3125", tip="What saves a thread's state between turns?"
+    )
+    turns.part("train in another agent's thread of the same id", lambda seen: seen["trains"][2]).equals(
+        None, tip="Each agent that is built keeps threads of its own."
     )
 
 
@@ -61,6 +65,15 @@ def test_the_same_train_keeps_the_seat(answer):
     again.part("tool results", results).contains(
         "G87 Beijing 08:30 to Xi'an 12:41, 578 yuan", tip="Choosing a train again gets the usual answer."
     )
+
+
+@step(2)
+def test_no_seat_has_been_chosen_yet(answer):
+    choose = call("choose_train", train="G87")
+    again = agent_run([answer.choose_train], choose, state={"train": "G87"}, state_schema=answer.BookingState)
+    again.if_raised(
+        KeyError, "A key is missing from the state until something writes to it.", saying="seat"
+    ).part("the state", choice).equals({"train": "G87", "seat": None})
 
 
 @step(3)

@@ -3,6 +3,7 @@ import asyncio
 from langchain.agents import create_agent
 from langchain.messages import AIMessage, HumanMessage, ToolMessage
 from langchain.tools import ToolException, tool
+from langgraph.checkpoint.memory import InMemorySaver
 
 from toolcourse.kit import ScriptedModel, call, say, together
 from toolcourse.kit.checks import attempt, invoke, question, results, run, spec, step
@@ -130,6 +131,7 @@ def test_each_run_stops_when_every_call_fails(answer):
             [together(FAILS, FAILS), *[FAILS] * 4, call("no_suitable_tool", request="stops")]
         )
         agent = answer.build_agent(model, [list_stops])
+        agent.checkpointer = InMemorySaver()  # so that the second run is on the first one's thread
         send(agent, question("Where does it stop?"), THREAD)
         in_first_run = len(model.requests)
         send(agent, question("Try again."), THREAD)

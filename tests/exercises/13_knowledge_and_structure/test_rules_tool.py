@@ -9,15 +9,16 @@ TEXTS = {
     "R9": "The gates close early.",
     "R4": "Children pay half.",
     "R30": "An old rule.",
-    "R31": "Another old rule.",
+    **{f"R{number}": "Another old rule." for number in range(31, 60)},
 }
-WITHDRAWN = {"R30": True, "R31": True, "R12": False}
+WITHDRAWN = {"R12": False, **{f"R{number}": True for number in range(30, 60)}}
 NOTHING = "No rule covers this. Tell the traveller so, and do not guess."
 SCORES = {
     "late train": {"R30": 0.99, "R7": 0.9, "R31": 0.88, "R12": 0.85, "R2": 0.8, "R9": 0.75, "R4": 0.7},
     "Gates?": {"R9": 0.9, "R4": 0.8, "R7": 0.8, "R2": 0.7},
     "children": {"R4": 0.7, "R9": 0.5, "R7": 0.499, "R2": 0.1},
     "the weather": {"R2": 0.4, "R9": 0.0, "R4": -0.2},
+    "long ago": {**{f"R{number}": 0.9 for number in range(30, 60)}, "R4": 0.8},
     "old things": {"R30": 0.9, "R31": 0.8, "R4": 0.3},
 }
 
@@ -60,6 +61,7 @@ def test_gives_the_three_best_rules_in_force(answer):
     expect_lines(
         search(tool, "Gates?"), ["R9", "R4", "R7"], "Keep the order that `rank` gave for this query."
     )
+    expect_lines(reply_to_call(tool, query="long ago"), ["R4"], "Thirty withdrawn rules come before R4.")
 
 
 @step(2)
