@@ -10,7 +10,8 @@
    `rail.CHINESE_NAMES` maps each English name to its Chinese one. A near miss of either kind, such as
    "HANGZOU" or "杭州东", is still an error, and its suggestion is spelt as in `TIMETABLE`.
 
-    departures.invoke({"station": "Hangzou"})  ->  "Unknown station 'Hangzou'. Did you mean 'Hangzhou'?"
+    departures.invoke({"station": "Hangzou"})
+    ->  "Unknown station 'Hangzou'. Call departures again with station 'Hangzhou'."
 """
 
 from difflib import get_close_matches

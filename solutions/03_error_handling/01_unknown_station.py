@@ -10,7 +10,8 @@
    `rail.CHINESE_NAMES` maps each English name to its Chinese one. A near miss of either kind, such as
    "HANGZOU" or "杭州东", is still an error, and its suggestion is spelt as in `TIMETABLE`.
 
-    departures.invoke({"station": "Hangzou"})  ->  "Unknown station 'Hangzou'. Did you mean 'Hangzhou'?"
+    departures.invoke({"station": "Hangzou"})
+    ->  "Unknown station 'Hangzou'. Call departures again with station 'Hangzhou'."
 """
 
 from difflib import get_close_matches
@@ -34,7 +35,10 @@ def departures(station: str) -> str:
     typed = station.casefold()
     if typed not in names:
         close = get_close_matches(typed, names)
-        advice = f"Did you mean {names[close[0]]!r}?" if close else f"Use one of: {', '.join(TIMETABLE)}."
+        if close:
+            advice = f"Call departures again with station {names[close[0]]!r}."
+        else:
+            advice = f"Ask the traveller which of these they mean: {', '.join(TIMETABLE)}."
         raise ToolException(f"Unknown station {station!r}. {advice}")
     station = names[typed]
     # --- end
