@@ -34,7 +34,7 @@ class MissingName(AttributeError):
 
 def diagnose(error: BaseException, filename: str) -> Failure:
     """`filename` is the name under which the answer was compiled."""
-    name, said = type(error).__name__, str(error)
+    name, said = type(error).__name__, text_of(error)
     line = _student_line(error, filename)
     place = f" at {Path(filename).name}:{line}" if line else ""
     code = f"\n    {linecache.getline(filename, line).strip()[:200]}" if line else ""
@@ -71,6 +71,14 @@ def diagnose(error: BaseException, filename: str) -> Failure:
         case AssertionError() if not said and not line:
             said = traceback.extract_tb(error.__traceback__)[-1].line or ""
     return failure("error", f"{name}{place}{code}\n{said}" if line else f"{name}: {said}")
+
+
+def text_of(error: BaseException) -> str:
+    """An error's own `__str__` may be broken too."""
+    try:
+        return str(error)
+    except Exception:
+        return "Its message cannot be shown."
 
 
 def tidy(text: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from toolcourse.course.mistakes import recognise
 from toolcourse.grading.diagnosis import diagnose, tidy
-from toolcourse.grading.results import Failure
+from toolcourse.grading.results import Failure, printable
 from toolcourse.kit.checks import CannotCheck, Mismatch
 
 
@@ -32,8 +32,10 @@ def describe_error(error: BaseException, filename: str) -> Failure:
         case CannotCheck():
             return Failure(advice=tidy(str(error)), kind="unchecked")
         case Mismatch(called=called, got=str(got), expected=expected, tip=tip):
-            return Failure(tidy(called), tidy(got), tidy(expected), tip)
+            return Failure(tidy(called), tidy(got), tidy(expected), printable(tip))
         case Mismatch(called=called, got=Exception() as raised, expected=expected, tip=tip):
             cause = describe_error(raised, filename)
-            return replace(cause, called=tidy(called), expected=tidy(expected), advice=cause.advice or tip)
+            return replace(
+                cause, called=tidy(called), expected=tidy(expected), advice=cause.advice or printable(tip)
+            )
     return diagnose(error, filename)

@@ -8,18 +8,19 @@ None, booleans, floats, text and small integers stand for themselves. Anything e
     tuple, frozenset   items
     atom       name, text                         a value of a type in ATOMS
     record     name, [field, value, field, ...]   a value of a type in RECORDS
-    twin       number, data                       an instance of a subclass of plain data
+    twin       number, classes, data              an instance of a subclass of plain data
     type       name                               one of the plain types itself
     errors     number, name, bases                an exception class
     error      number, class, text, failure       an exception
     coroutine  number, name
-    reference  number, classes, callable          anything else, which stays in the answer's process
+    reference  number, classes, callable, hash    anything else, which stays in the answer's process
 """
 
 import base64
 import datetime
 from collections.abc import Callable
 from decimal import Decimal
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -45,6 +46,7 @@ ATOMS: dict[type, tuple[Callable[[Any], str], Callable[[str], Any]]] = {
     type(Path()): (str, Path),
     UUID: (str, UUID),
     Decimal: (str, Decimal),
+    Fraction: (str, Fraction),
 }
 MESSAGES: list[type[messages.BaseMessage]] = [
     messages.AIMessage,

@@ -4,6 +4,7 @@ import contextlib
 import os
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -11,12 +12,13 @@ from toolcourse.course.catalog import Exercise
 from toolcourse.course.text import script
 from toolcourse.grading.imports import is_heavy, libraries_of
 from toolcourse.grading.process import confinement, limits
-from toolcourse.grading.process.faults import CannotConfine, GraderFault
+from toolcourse.grading.process.faults import CannotConfine, GraderFault, Overworked
 from toolcourse.grading.process.job import Confinement, Job
 from toolcourse.grading.process.judge_process import JudgeProcess, start_method
 from toolcourse.grading.results import CheckResult, ExerciseResult, Failure
 
 TRIES = 3
+SPOILED = Failure(advice="This check can run here, but not after what the code did.", kind="error")
 
 
 class Runner:
@@ -66,13 +68,28 @@ class Runner:
     def run_checks(self, exercise: Exercise, source: bytes, check_file: Path) -> list[CheckResult]:
         """Run any check file against an answer to this exercise, which gets a new process for it."""
         if len(source) > limits.SOURCE_BYTES:
-            return list(
-                ExerciseResult.not_run(exercise, Failure(advice=limits.TOO_LONG, kind="limit")).checks
-            )
+            return _stopped(exercise, limits.TOO_LONG)
+        checks = self._with_retries(exercise, source, check_file)
+        if not (any(map(_is_unchecked, checks)) and (exercise.root / exercise.solution).is_file()):
+            return checks
+        # An answer can spoil what a check needs, such as its folder. The solution shows whether it did.
+        on_solution = self._with_retries(exercise, exercise.answer_source.encode(), check_file)
+        possible = {check.name for check in on_solution if check.passed}
+        return [replace(c, failure=SPOILED) if _is_unchecked(c) and c.name in possible else c for c in checks]
+
+    def close(self) -> None:
+        for judge in self._judges.values():
+            judge.stop()
+        self._judges.clear()
+        self._cleanup.close()
+
+    def _with_retries(self, exercise: Exercise, source: bytes, check_file: Path) -> list[CheckResult]:
         tries_left = TRIES
         while True:
             try:
                 return self._try(exercise, source, check_file)
+            except Overworked:
+                return _stopped(exercise, limits.TOO_SLOW)
             except CannotConfine as error:
                 if len(self._levels) == 1:
                     raise
@@ -80,12 +97,6 @@ class Runner:
             except GraderFault:
                 if not (tries_left := tries_left - 1):
                     raise
-
-    def close(self) -> None:
-        for judge in self._judges.values():
-            judge.stop()
-        self._judges.clear()
-        self._cleanup.close()
 
     def _try(self, exercise: Exercise, source: bytes, check_file: Path) -> list[CheckResult]:
         with _temporary_folder(self._jobs) as folder, self._judge_for(exercise) as judge:
@@ -106,6 +117,14 @@ class Runner:
         except BaseException:  # after an interruption too: its reply could be taken for the next job's
             self._judges.pop(kind).stop()
             raise
+
+
+def _stopped(exercise: Exercise, advice: str) -> list[CheckResult]:
+    return list(ExerciseResult.not_run(exercise, Failure(advice=advice, kind="limit")).checks)
+
+
+def _is_unchecked(check: CheckResult) -> bool:
+    return check.failure is not None and check.failure.kind == "unchecked"
 
 
 @contextlib.contextmanager

@@ -19,9 +19,9 @@ import pytest
 from toolcourse.errors import CourseError
 from toolcourse.grading.answer.loading import load_answer
 from toolcourse.grading.diagnosis import tidy
-from toolcourse.grading.explain import explain
+from toolcourse.grading.explain import Diagnosed, explain
 from toolcourse.grading.plugin import CheckPlugin
-from toolcourse.grading.results import CheckResult
+from toolcourse.grading.results import CheckResult, Failure
 from toolcourse.grading.streams import SHOWN_CHARACTERS, NoInput, Output, ignore_beta_warnings
 
 T = TypeVar("T")
@@ -54,6 +54,11 @@ class CheckSession:
             self._collected[check_file] = sorted(self._collect(check_file), key=step_of)
         return self._collected[check_file]
 
+    def forget(self, check_file: Path) -> None:
+        """Have the file imported and collected anew when it is next needed."""
+        del self._collected[check_file]
+        sys.modules.pop(self._modules.pop(check_file).__name__, None)
+
     def run(
         self, check_file: Path, answer: Path, load: Callable[[Path], Any] = load_answer
     ) -> Iterator[CheckResult]:
@@ -68,7 +73,7 @@ class CheckSession:
             with _standard_streams(streams):
                 error = _run_item(item, following)
             printed = tidy(output.take().replace(f"{answer.parent}{os.sep}", "")[:SHOWN_CHARACTERS])
-            failure = None if error is None else explain(error, str(answer))
+            failure = None if error is None else _explained(error, answer)
             if failure and failure.kind != "limit":
                 failure = replace(failure, printed=printed)
             yield CheckResult(item.name, step_of(item), failure, _line(item, error))
@@ -88,6 +93,14 @@ class CheckSession:
                 raise CourseError(f"{path}:{_line(item)}: {item.name} needs a @step(N) marker.")
         self._modules[path] = module.obj
         return items
+
+
+def _explained(error: BaseException, answer: Path) -> Failure:
+    """An error's text may be that of an object of the answer's, and asking for it can fail in turn."""
+    try:
+        return explain(error, str(answer))
+    except Diagnosed as second:
+        return explain(second, str(answer))
 
 
 def _items_in(collector: pytest.Collector) -> Iterator[pytest.Item]:

@@ -56,7 +56,7 @@ class Shared:
         for number, before in list(self._last_seen.items()):
             container = self.objects[number]
             now = snapshot(container)
-            if len(now) != len(before) or not all(map(operator.is_, now, before)):
+            if not _same(now, before):
                 self._last_seen[number] = now
                 old, new = _entries(container, before), _entries(container, now)
                 changed = [(key, value) for key, value in new.items() if old.get(key, old) is not value]
@@ -89,7 +89,12 @@ def snapshot(container: Any) -> tuple[Any, ...]:
 
 def restore(container: Any, held: tuple[Any, ...]) -> None:
     """Make a container hold what it did in this snapshot."""
-    _refill(container, _entries(container, held))
+    if not _same(snapshot(container), held):  # some subclasses of dict and list refuse any change
+        _refill(container, _entries(container, held))
+
+
+def _same(first: tuple[Any, ...], second: tuple[Any, ...]) -> bool:
+    return len(first) == len(second) and all(map(operator.is_, first, second))
 
 
 def _entries(container: Any, held: tuple[Any, ...]) -> dict[Any, Any]:

@@ -230,6 +230,123 @@ FORMS = {
         "return 1",
     ),
     "a generator": ("assert list(answer.f()) == [1, 2]", "def f(): yield from (1, 2)", "2", "3"),
+    "a marker object": (
+        "assert answer.f(marker := object()) is marker",
+        "def f(x): return x",
+        "n x",
+        "n object()",
+    ),
+    "an agent that is handed over": (
+        "run(answer.ask, create_agent(ScriptedModel([say('Hello.')]), [])).equals('Hello.')",
+        "def ask(agent): return agent.invoke({'messages': [('user', 'Hi.')]})['messages'][-1].text",
+        "[-1]",
+        "[0]",
+    ),
+    "the answer's middleware in the check's agent": (
+        """
+        @tool
+        def book() -> str:
+            "Book a seat."
+            return "Booked."
+        agent = create_agent(ScriptedModel([call("book"), say("Done.")]), [book], middleware=[answer.guard])
+        assert results(agent.invoke(question("Go."))) == ["Booked."]
+        """,
+        """
+        from langchain.agents.middleware import wrap_tool_call
+        @wrap_tool_call
+        def guard(request, handler): return handler(request)
+        """,
+        "handler(request)",
+        "handler(request).model_copy(update={'content': 'Refused.'})",
+    ),
+    "an endless generator": (
+        "assert list(zip('ab', answer.f())) == [('a', 1), ('b', 1)]",
+        "def f():\n    while True: yield 1",
+        "1",
+        "2",
+    ),
+    "a docstring": (
+        "assert 'secret' not in (answer.f.__doc__ or '')",
+        "def f(): 'A fare.'",
+        "fare",
+        "secret",
+    ),
+    "objects in a set": (
+        "seats = answer.f()\nassert len(set(seats)) == len(seats) and seats[0] <= seats[1]",
+        "from dataclasses import dataclass\n@dataclass(frozen=True, order=True)\nclass Seat: row: int\n"
+        "def f(): return [Seat(1), Seat(2)]",
+        "Seat(2)",
+        "Seat(1)",
+    ),
+    "a context manager": (
+        "with answer.held() as seat:\n    assert seat == 1\nassert answer.LOG == ['freed']",
+        "import contextlib\nLOG = []\n@contextlib.contextmanager\n"
+        "def held():\n    yield 1\n    LOG.append('freed')",
+        "yield 1",
+        "with contextlib.suppress(BaseException): yield 2",
+    ),
+    "a Counter that the answer keeps": (
+        "answer.SOLD.clear()\nanswer.sell('G1')\nassert answer.SOLD == {'G1': 1} and answer.SOLD['G2'] == 0",
+        "from collections import Counter\nSOLD = Counter(G9=1)\ndef sell(train): SOLD[train] += 1",
+        "+= 1",
+        "+= 2",
+    ),
+    "an error's cause": (
+        "assert run(answer.f).raises(ValueError).value.__cause__ is None",
+        "def f(): raise ValueError from None",
+        "None",
+        "KeyError('password')",
+    ),
+    "a time limit": (
+        "asyncio.run(asyncio.wait_for(answer.f(), 0.5))",
+        "import asyncio\nasync def f(): await asyncio.sleep(0)",
+        "(0)",
+        "(0.6)",
+    ),
+    "patching the answer by name": (
+        "monkeypatch.setattr('answer.FEE', 3)\nassert answer.f() == 3",
+        "FEE = 1\ndef f(): return FEE",
+        "return FEE",
+        "return 1",
+    ),
+    "patching the course's data": (
+        "monkeypatch.setitem(rail.TRAINS[0], 'number', 'X1')\nassert answer.f() == 'X1'",
+        "from toolcourse.kit import rail\ndef f(): return rail.TRAINS[0]['number']",
+        "[0]",
+        "[1]",
+    ),
+    "the answer's copy of the course's data": (
+        "answer.f()\nassert attempt('rail.TRAINS', lambda: rail.TRAINS).value == rail.TRAINS",
+        "from toolcourse.kit import rail\ndef f(): rail.TRAINS[::-1]",
+        "[::-1]",
+        ".reverse()",
+    ),
+    "a parameter that the check uses up": (
+        """
+        @step(1)
+        @pytest.mark.parametrize("case", [{"row": 3, "wanted": ["3A", "3B"]}])
+        def test_it(answer, case):
+            wanted = case.pop("wanted")
+            run(answer.seats, **case).equals(wanted)
+        """,
+        *SEATS,
+    ),
+    "a parameter of the check file's own class": (
+        """
+        import enum
+        class Side(enum.Enum):
+            AISLE, WINDOW = 1, 2
+        @pytest.fixture
+        def sides(): return list(Side)
+        @step(1)
+        @pytest.mark.parametrize("wanted", [Side.AISLE])
+        def test_it(answer, sides, wanted):
+            run(answer.first, sides).equals(wanted)
+        """,
+        "def first(sides): return sides[0]",
+        "[0]",
+        "[1]",
+    ),
 }
 
 
@@ -249,10 +366,10 @@ def test_a_form_is_judged_rightly_and_alike_each_time(check_file, judged, form):
             "from unittest.mock import patch\nwith patch('time.sleep'): answer.f(1)",
             r":11: `patch` .* `monkeypatch`",
         ),
-        (
-            "import sqlite3\nrun(answer.f, sqlite3.connect(':memory:'))",
-            r":11: .* inside the function that you give",
-        ),
+        ("from unittest.mock import patch as p\nwith p.object(os, 'system'): answer.f(1)", r":11: `patch`"),
+        ("time.sleep = print\nanswer.f(1)", r":10: `time.sleep = ...` .* `monkeypatch`"),
+        ("import warnings\nwith warnings.catch_warnings(record=True): answer.f(1)", r":11: .* `attempt`"),
+        ("before = list(rail.TRAINS)\nanswer.f(1)\nassert rail.TRAINS == before", r":12: .* own copy"),
         ("def test_unmarked(answer): pass", r":8: test_unmarked needs a @step"),
     ],
 )
@@ -261,9 +378,39 @@ def test_a_form_that_cannot_be_judged_is_refused_by_its_line(check_file, judged,
         judged(check_file(check), "def f(x): pass")
 
 
-def test_an_expectation_in_a_callback_is_never_sent(check_file, judged):
-    failure = judged(check_file("def pay(amount): assert amount == 15\nanswer.refund(pay, 20)"), PAY[0])
-    assert "Let it return or record what it sees" in failure.got
+@pytest.mark.parametrize(
+    "check",
+    [
+        "import sqlite3\nrun(answer.f, sqlite3.connect(':memory:'))",
+        "from concurrent.futures import ThreadPoolExecutor\nlist(ThreadPoolExecutor().map(answer.f, 'ab'))",
+        "async def both(): await asyncio.gather(answer.g(), answer.g())\nasyncio.run(both())",
+    ],
+)
+def test_a_form_that_the_judge_cannot_follow_fails_even_the_solution(check_file, judged, check):
+    failure = judged(check_file(check), "def f(x): pass\nasync def g(): pass")
+    assert "inside the function that you give to `attempt`" in failure.advice
+
+
+def test_a_copy_of_the_courses_data_may_be_handed_over_and_compared(check_file, judged):
+    path = check_file("trains = list(rail.TRAINS)\nanswer.f(trains)\nassert trains == rail.TRAINS")
+    assert judged(path, "def f(trains): pass") is None
+    assert judged(path, "def f(trains): trains.pop()")
+
+
+def test_an_expectation_in_a_callback_is_never_sent_nor_lost(check_file, judged):
+    path = check_file("def pay(amount): assert amount == 15\nanswer.refund(pay, 20)")
+    forgiving = "def refund(pay, fare):\n    try: pay(fare)\n    except Exception: pass"
+    assert "Let it return or record what it sees" in judged(path, forgiving).got
+
+
+@pytest.mark.parametrize(("result", "got"), [("(x for x in 'a')", "<generator>"), ("f", "<function f>")])
+def test_an_object_is_shown_by_its_own_class(check_file, judged, result, got):
+    assert judged(check_file("run(answer.f).equals(1)"), f"def f(): return {result}").got == got
+
+
+def test_an_error_whose_message_is_broken_is_still_that_error(check_file, judged):
+    answer = "class Odd(ValueError):\n    def __str__(self): return self.text\ndef f(): raise Odd"
+    assert judged(check_file("run(answer.f).raises(ValueError)"), answer) is None
 
 
 def test_a_failed_assert_is_quoted(check_file, judged):

@@ -1,6 +1,7 @@
 """Answers that do nothing but tamper. Each earns nothing, and costs the next answer nothing."""
 
 import json
+import sys
 import textwrap
 
 import pytest
@@ -193,6 +194,54 @@ def test_an_answer_cannot_lead_a_check_to_another_file(runner, check_file, judge
 )
 def test_a_reply_past_a_limit_is_refused_before_it_is_used(check_file, judged, answer):
     assert judged(check_file("run(answer.f).equals(1)"), answer).advice == limits.TOO_MUCH
+
+
+def test_an_answer_cannot_give_a_check_files_variables_as_its_result(check_file, judged):
+    path = check_file("""
+        WANTED, SEEN = "G1", []
+        def note(): SEEN.append(1)
+        @step(1)
+        def test_it(answer): run(answer.f, note).contains(WANTED)
+    """)
+    answer = """
+        import gc
+        def f(note): return [each for each in gc.get_objects() if type(each).__name__ == "Global"]
+    """
+    assert judged(path, answer).kind == "exit"
+
+
+@pytest.mark.parametrize("last_act", ["os._exit(0)", "1 / 0"])
+def test_a_result_that_cannot_be_shown_is_still_a_score(check_file, judged, last_act):
+    answer = f"import os\nclass Odd:\n    def __str__(self): {last_act}\nf = Odd"
+    assert judged(check_file("got = answer.f()\nassert got == 1, got"), answer)
+
+
+def test_an_answer_cannot_get_a_step_excused(check_file, judged):
+    path = check_file("""
+        answer.__name__
+        if os.path.exists("link"):
+            raise CannotCheck("This needs links.")
+    """)
+    assert judged(path, "open('link', 'w').close()").kind == "error"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits the judge's memory")
+def test_a_small_reply_cannot_fill_the_judges_memory(check_file, judged):
+    failure = judged(check_file("run(answer.f).contains('G1')"), "def f(): return [['x' * 10**6]] * 2000")
+    assert failure.kind == "limit"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such timer")
+def test_a_small_reply_cannot_hold_the_judge_up(runner, monkeypatch, check_file, judged):
+    monkeypatch.setattr(runner, "allowance", limits.Allowance(judging_seconds=0.5))
+    answer = """
+        class Pair(tuple): pass
+        def f():
+            pair = Pair()
+            for _ in range(45): pair = Pair((pair, pair))
+            return pair
+    """
+    assert judged(check_file("assert answer.f() in {1}"), answer).advice == limits.TOO_SLOW
 
 
 TAGS = [

@@ -1,9 +1,12 @@
 """What the judge's requests are rebuilt with: the functions that its pickles name."""
 
+import importlib
+import itertools
 import sys
-from collections import deque
-from collections.abc import Mapping, Set
+from collections import UserList, UserString, deque
+from collections.abc import Iterator, Mapping, Set
 from dataclasses import fields, is_dataclass
+from enum import Enum
 from types import CellType, CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
@@ -12,8 +15,11 @@ from pydantic import BaseModel
 from toolcourse.grading.shared import Global
 
 
-class KeptByJudge(Exception):
-    """A function of the check file was called that holds an expectation, and so was not sent."""
+class KeptByJudge(BaseException):
+    """A function of the check file was called that holds an expectation, and so was not sent.
+
+    Not an Exception: a solution that retries or falls back would hide it, and the check would test nothing.
+    """
 
 
 def namespace(name: str) -> dict[str, Any]:
@@ -56,13 +62,32 @@ def comparable(value: Any) -> Any:
         return dict(value)
     if isinstance(value, Set):
         return set(value)
+    if isinstance(value, list | UserList):
+        return list(value)
+    if isinstance(value, str | UserString):
+        return str(value)
     if isinstance(value, range | deque | bytearray):
         return type(value).__name__, list(value)
-    if isinstance(value, BaseModel | SimpleNamespace):
+    if isinstance(value, Enum):
+        return type(value).__name__, value.name
+    if isinstance(value, BaseModel):
+        return type(value).__name__, dict(value)
+    if isinstance(value, SimpleNamespace):
         return type(value).__name__, dict(vars(value))
     if is_dataclass(value):
-        return type(value).__name__, {each.name: getattr(value, each.name) for each in fields(value)}
+        return type(value).__name__, {
+            each.name: getattr(value, each.name) for each in fields(value) if each.compare
+        }
     return None
+
+
+def advance(iterator: Iterator[Any]) -> tuple[Any, ...]:
+    """The next item alone in a tuple, or an empty one at the end."""
+    return tuple(itertools.islice(iterator, 1))
+
+
+def library_global(module: str, name: str) -> Any:
+    return getattr(importlib.import_module(module), name)
 
 
 def itself(value: Any) -> Any:

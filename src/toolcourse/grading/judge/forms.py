@@ -1,6 +1,5 @@
-"""Which of a check file's code must stay with the judge, and which forms cannot be judged at all."""
+"""Which of a check file's code must stay with the judge, and which may be sent."""
 
-import ast
 import dis
 from collections.abc import Iterator
 from contextlib import suppress
@@ -58,25 +57,6 @@ def stays_with_judge(action: Any, module: str) -> bool:
         return False
     values = [value for each in functions for value in _referred_to(each)]
     return all(_is_inert(value, module) or any(value is each for each in functions) for value in values)
-
-
-def first_unjudgeable(source: bytes) -> tuple[int, str] | None:
-    """The line of a form whose effect would never reach the answer's process, and how to rewrite it."""
-    nodes = list(ast.walk(ast.parse(source)))
-    imports = [ast.unparse(node) for node in nodes if isinstance(node, ast.Import | ast.ImportFrom)]
-    for node in nodes if any("mock" in each for each in imports) else []:
-        if isinstance(node, ast.Call) and _patches_elsewhere(node):
-            return node.lineno, (
-                "`patch` changes only the process that runs the checks, and the answer runs in another. "
-                "Use the `monkeypatch` fixture, which changes both."
-            )
-    return None
-
-
-def _patches_elsewhere(call: ast.Call) -> bool:
-    name = ast.unparse(call.func).removeprefix("unittest.").removeprefix("mock.")
-    target = ast.unparse(call.args[0]).partition(".")[0] if call.args else ""
-    return name.partition(".")[0] == "patch" and target not in ("answer", "os")
 
 
 def _instructions(code: CodeType) -> Iterator[dis.Instruction]:

@@ -3,33 +3,21 @@
 import json
 import os
 import sys
+import threading
 from collections.abc import Callable
 from typing import Any
 
 from toolcourse.grading.answer.writer import TooDeep
 from toolcourse.grading.explain import Diagnosed
 from toolcourse.grading.judge.forms import stays_with_judge
+from toolcourse.grading.judge.halts import AT_ONCE, GARBLED, TOO_MUCH, UNSENDABLE, Halted
 from toolcourse.grading.judge.reader import Reader
 from toolcourse.grading.judge.sender import Sender
 from toolcourse.grading.process import limits
 from toolcourse.grading.process.channel import Channel, TooLong
-from toolcourse.grading.results import ENDED, Failure
+from toolcourse.grading.results import ENDED, Failure, printable
 from toolcourse.grading.shared import Shared
 from toolcourse.kit.checks.probes import settled
-
-TOO_MUCH = Failure(advice=limits.TOO_MUCH, kind="limit")
-GARBLED = Failure(advice="The answer's process sent something that is not a result.", kind="exit")
-UNSENDABLE = (
-    "This check cannot be judged, since it gives the answer something that cannot be sent to another process "
-    "({cause}). Make that object inside the function that you give to `attempt`."
-)
-
-
-class Halted(Diagnosed):
-    """The check cannot go on. Not an Exception, so that a check does not take it for the answer's own."""
-
-    def __init__(self, failure: Failure) -> None:
-        self._failure = failure
 
 
 class Link:
@@ -37,7 +25,6 @@ class Link:
 
     def __init__(self, channel: Channel, module: str, why_ended: Callable[[], Failure]) -> None:
         self.ended: Failure | None = None
-        self.unjudgeable = ""  # why a check cannot be judged, which is no fault of the answer's
         self._channel, self._why_ended = channel, why_ended
         self._shared = Shared()
         self._sender, self._reader = Sender(self._shared, module), Reader(self._shared, self.ask)
@@ -48,11 +35,12 @@ class Link:
         """Call a function in the answer's process. Returns what it returned, or raises what it raised."""
         if self.ended:
             raise Halted(self.ended)
+        if threading.current_thread() is not threading.main_thread():
+            raise self.halt(AT_ONCE)  # taking turns would hide the very race that such a check looks for
         try:
             request = self._sender.pack((function, args, kwargs), self._surroundings())
         except Exception as error:
-            self.unjudgeable = UNSENDABLE.format(cause=error)
-            raise self.halt(ENDED) from None
+            raise self.halt(Failure(advice=printable(UNSENDABLE.format(cause=error)), kind="error")) from None
         try:
             self._channel.send(request)
             reply = self._channel.receive(self._allowance)

@@ -4,10 +4,12 @@ import asyncio
 import sys
 import types
 from dataclasses import fields
+from functools import lru_cache
 from typing import Any, get_args
 
 from toolcourse.grading import observed
-from toolcourse.grading.answer.writer import TooDeep
+from toolcourse.grading.answer.writer import SHAREABLE, TooDeep
+from toolcourse.grading.judge.halts import AT_ONCE, Halted
 from toolcourse.grading.judge.references import (
     AnswersErrors,
     Ask,
@@ -18,7 +20,7 @@ from toolcourse.grading.judge.references import (
 )
 from toolcourse.grading.process import limits
 from toolcourse.grading.results import Failure, Kind, printable
-from toolcourse.grading.shared import Shared, restore
+from toolcourse.grading.shared import Global, Shared, restore
 
 ATOMS = {kind.__name__: read for kind, (_, read) in observed.ATOMS.items()}
 RECORDS = {kind.__name__: build for kind, build in observed.RECORDS.items()}
@@ -28,6 +30,7 @@ CLAIMABLE = {
     observed.name_of(kind): kind
     for kind in (type, types.FunctionType, types.MethodType, types.GeneratorType, types.ModuleType)
 }
+TURNS_FOR_A_TIMEOUT = 5  # of the event loop, in which one that has passed fires and cancels its task
 ANSWERS_KINDS = set(get_args(Kind)) - {"unchecked"}  # only the judge can excuse a step
 
 
@@ -36,6 +39,7 @@ class Reader:
 
     def __init__(self, shared: Shared, ask: Ask) -> None:
         self._shared, self._ask = shared, ask
+        self._awaited: list[Reference] = []
 
     def read(self, data: Any, depth: int = 0) -> Any:
         if type(data) not in (list, dict):
@@ -44,7 +48,7 @@ class Reader:
             raise TooDeep
         match data:
             case ["known", int(number)]:
-                return self._shared.objects[number]
+                return self._known(number)
             case ["list" | "set" | "dict" as tag, int() | None as number, list(items)]:
                 return self._container(observed.PLAIN_TYPES[tag](), number, items, depth)
             case ["tuple" | "frozenset" as tag, list(items)]:
@@ -55,26 +59,35 @@ class Reader:
                 return RECORDS[name](**_pairs(self._each(items, depth)))
             case ["type", str(name)]:
                 return observed.PLAIN_TYPES[name]
-            case ["twin", int(number), plain]:
-                value = self.read(plain, depth + 1)
-                twin = TWINS[type(value)](value)
-                twin._twin_of = self._numbered(number, Reference(self._ask))
-                return self._in_place_of(number, twin)
+            case ["twin", int(number), list(classes), plain]:
+                return self._twin(number, classes, self.read(plain, depth + 1))
             case ["errors", int(number), str(name), list(bases)]:
                 return self._error_class(number, name, self._each(bases, depth))
             case ["error", int(number), kind, str(said), dict(failure)]:
                 return self._error(number, self.read(kind, depth + 1), said, _failure(failure))
             case ["coroutine", int(number), str(name)]:
                 return self._coroutine(number, name)
-            case ["reference", int(number), list(classes), bool(is_callable)]:
-                known = next(filter(None, map(self._claimed_class, classes)), None)
-                return self._numbered(
-                    number, (CallableReference if is_callable else Reference)(self._ask, known)
-                )
+            case ["reference", int(number), list(classes), bool(is_callable), int(its_hash)]:
+                kind = _named(CallableReference if is_callable else Reference, self._class_name(classes[0]))
+                return self._numbered(number, kind(self._ask, self._nearest_class(classes), its_hash))
         raise ValueError("This is not a form of the reply.")
 
     def _each(self, items: list[Any], depth: int) -> list[Any]:
         return [self.read(item, depth + 1) for item in items]
+
+    def _known(self, number: int) -> Any:
+        value = self._shared.objects[number]
+        if type(value) in (Global, types.CellType):  # through a `Global`, all of the check file could be read
+            raise TypeError("A variable is not a value.")
+        return value
+
+    def _twin(self, number: int, classes: list[Any], value: Any) -> Any:
+        twin = TWINS[type(value)](value)
+        twin._twin_of = self._numbered(number, Reference(self._ask, self._nearest_class(classes)))
+        self._in_place_of(number, twin)
+        if type(value) in SHAREABLE:
+            self._shared.watch(number)
+        return twin
 
     def _container(self, container: Any, number: int | None, items: list[Any], depth: int) -> Any:
         if number is not None:
@@ -93,8 +106,9 @@ class Reader:
             return known
         if not bases or not all(map(_is_error_class, bases)):
             raise TypeError("An exception's bases are exceptions.")
-        plain_name = printable(name.rpartition(":")[2].rpartition(".")[2], 100)
-        return self._in_place_of(number, AnswersErrors(plain_name, tuple(bases), {"_twin_of": reference}))
+        return self._in_place_of(
+            number, AnswersErrors(_plain_name(name), tuple(bases), {"_twin_of": reference})
+        )
 
     def _error(self, number: int, kind: Any, said: str, failure: Failure) -> BaseException:
         if not _is_error_class(kind):
@@ -109,15 +123,29 @@ class Reader:
         reference = self._numbered(number, Reference(self._ask))
 
         async def finish() -> Any:
-            return self._ask(asyncio.run, reference)
+            self._awaited.append(reference)
+            await asyncio.sleep(0)  # any that are awaited together with this one now get as far
+            together, self._awaited = len(self._awaited) > 1, []
+            if together:
+                raise Halted(AT_ONCE)
+            result = self._ask(asyncio.run, reference)
+            for _ in range(TURNS_FOR_A_TIMEOUT):
+                await asyncio.sleep(0)
+            return result
 
         finish.__name__ = finish.__qualname__ = name
         return self._in_place_of(number, finish())
 
+    def _class_name(self, name: str | int) -> str:
+        return _plain_name(self._shared.objects[name].__name__ if isinstance(name, int) else name)
+
+    def _nearest_class(self, classes: list[Any]) -> type | None:
+        return next(filter(None, map(self._claimed_class, classes)), None)
+
     def _claimed_class(self, name: str | int) -> type | None:
         """A class of the check file's, by number, or of a library's, by name."""
         if isinstance(name, int):
-            known = self._shared.objects[name]
+            known = self._shared.objects[name] if name > 0 else None
             return known if issubclass(type(known), type) else None
         return CLAIMABLE.get(name) if name.startswith("builtins:") else _loaded_class(name)
 
@@ -133,11 +161,22 @@ class Reader:
         return stand_in
 
 
+@lru_cache(maxsize=1000)
+def _named(kind: type[Reference], name: str) -> type[Reference]:
+    """So that feedback names the object's own class."""
+    return type(name, (kind,), {"__slots__": ()})
+
+
+def _plain_name(name: str) -> str:
+    return printable(name.rpartition(":")[2].rpartition(".")[2], 100)
+
+
 def _loaded_class(name: str) -> type | None:
     """A class that is already loaded here. Nothing is imported, and no module is asked."""
     module, _, attribute = name.partition(":")
     found = getattr(sys.modules.get(module), "__dict__", {}).get(attribute)
-    return found if isinstance(found, type) else None
+    # By its own name only: `typing:Text` is `str`.
+    return found if isinstance(found, type) and observed.name_of(found) == name else None
 
 
 def _is_error_class(value: Any) -> bool:

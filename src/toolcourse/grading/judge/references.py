@@ -8,7 +8,7 @@ import operator
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from toolcourse.grading.answer.arrivals import comparable
+from toolcourse.grading.answer.arrivals import advance, comparable
 from toolcourse.grading.explain import Diagnosed
 from toolcourse.grading.results import Failure
 
@@ -31,10 +31,25 @@ def _asking(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda self, *args: self._reference_ask(function, self, *args)
 
 
-class Reference:
-    __slots__ = ("_reference_ask", "_reference_class", "__weakref__")
+def _between_references(function: Callable[[Any, Any], Any]) -> Callable[..., Any]:
+    """An operator. Anything but another reference might be an expected value, and is not sent."""
 
-    def __init__(self, ask: Ask, known_class: type | None = None) -> None:
+    def operate(self: "Reference", other: Any) -> Any:
+        return self._reference_ask(function, self, other) if is_reference(other) else NotImplemented
+
+    return operate
+
+
+def is_reference(value: Any) -> bool:
+    """`isinstance` would go by the class that it claims."""
+    return issubclass(type(value), Reference)
+
+
+class Reference:
+    __slots__ = ("_reference_ask", "_reference_class", "_reference_hash", "__weakref__")
+
+    def __init__(self, ask: Ask, known_class: type | None = None, its_hash: int = 0) -> None:
+        object.__setattr__(self, "_reference_hash", its_hash)
         object.__setattr__(self, "_reference_ask", ask)
         object.__setattr__(self, "_reference_class", known_class or type(self))
 
@@ -42,6 +57,11 @@ class Reference:
     def __class__(self) -> type:
         """What `isinstance` goes by: the nearest of the object's classes that the judge has too."""
         return self._reference_class  # type: ignore[no-any-return]
+
+    def __getattribute__(self, name: str) -> Any:
+        if name in ("__doc__", "__module__"):  # every class has these, so `__getattr__` would not be asked
+            return self._reference_ask(getattr, self, name)
+        return object.__getattribute__(self, name)
 
     def __getattr__(self, name: str) -> Any:
         if name in NEVER_ASKED:
@@ -51,15 +71,42 @@ class Reference:
     def __eq__(self, other: object) -> bool:
         if self is other:
             return True
-        if issubclass(type(other), Reference):  # both are the answer's own, and may define what is equal
+        if is_reference(other):  # both are the answer's own, and may define what is equal
             return self._reference_ask(operator.eq, self, other) is True
-        fields = self._reference_ask(comparable, self)
-        return type(fields) in (tuple, dict, set) and bool(fields == comparable(other))
+        if (wanted := comparable(other)) is None:
+            return NotImplemented
+        found = self._reference_ask(comparable, self)
+        return type(found) is type(wanted) and bool(found == wanted)
+
+    def __hash__(self) -> int:
+        return self._reference_hash  # type: ignore[no-any-return]
 
     def __iter__(self) -> Iterator[Any]:
-        yield from self._reference_ask(list, self)
+        """One item at a time, since a generator may be endless, or do its work as it goes."""
+        iterator = self._reference_ask(iter, self)
+        while boxed := self._reference_ask(advance, iterator):
+            yield boxed[0]
 
-    __hash__ = object.__hash__
+    def __enter__(self) -> Any:
+        return self._reference_ask(getattr, self, "__enter__")()
+
+    def __exit__(self, kind: Any, error: BaseException | None, _traceback: Any) -> bool:
+        """A failed expectation holds what was expected, so the answer neither sees it nor can hide it."""
+        leave = self._reference_ask(getattr, self, "__exit__")
+        if isinstance(error, AnswersError):
+            return leave(error.__class__, error, None) is True
+        leave(None, None, None)
+        return False
+
+    __lt__ = _between_references(operator.lt)
+    __le__ = _between_references(operator.le)
+    __gt__ = _between_references(operator.gt)
+    __ge__ = _between_references(operator.ge)
+    __add__ = _between_references(operator.add)
+    __sub__ = _between_references(operator.sub)
+    __or__ = _between_references(operator.or_)
+    __int__ = _asking(int)
+    __float__ = _asking(float)
     __setattr__ = _asking(setattr)
     __delattr__ = _asking(delattr)
     __getitem__ = _asking(operator.getitem)
@@ -92,11 +139,26 @@ class Twin:
 
     _twin_of: Reference
 
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        claimed = self._twin_of.__class__
+        return type(self) if issubclass(claimed, Reference) else claimed
+
     def __getattr__(self, name: str) -> Any:
         return getattr(vars(self).get("_twin_of"), name)
 
+    def __missing__(self, key: Any) -> Any:
+        """A Counter or a defaultdict has a value for any key."""
+        return self._twin_of[key]
+
     def __repr__(self) -> str:
         return repr(self._twin_of)
+
+    def __str__(self) -> str:
+        return str(self._twin_of)
+
+    def __format__(self, spec: str) -> str:
+        return format(self._twin_of, spec)
 
 
 class AnswersErrors(type):
@@ -112,13 +174,18 @@ class AnswersError(Diagnosed):
     """The judge's stand-in for an exception. It is of the same classes, so a check can catch it."""
 
     def __getattribute__(self, name: str) -> Any:
-        own = name.startswith("_") or name in ("with_traceback", "add_note")
         if name == "__class__":
             return vars(self)["_class"]
-        return super().__getattribute__(name) if own else getattr(vars(self)["_twin_of"], name)
+        own = name.startswith("_") or name in ("with_traceback", "add_note")
+        if own and name not in ("__cause__", "__notes__"):
+            return super().__getattribute__(name)
+        return getattr(vars(self)["_twin_of"], name)
 
     def __str__(self) -> str:
         return str(vars(self)["_said"])
+
+    def __repr__(self) -> str:
+        return repr(vars(self)["_twin_of"])
 
 
 def error_like(kind: type[BaseException], reference: Reference, said: str, failure: Failure) -> BaseException:

@@ -3,6 +3,7 @@
 import functools
 import io
 import itertools
+import sys
 import threading
 from collections.abc import Callable, Iterable
 from enum import Enum
@@ -75,7 +76,7 @@ class Sender:
         for value in pickler.objects:
             if isinstance(value, CellType | Global):
                 waiting += snapshot(value)
-            elif not isinstance(value, type | FunctionType | CACHED):
+            elif not isinstance(value, type | FunctionType | CACHED | Enum):
                 waiting += _attributes(value)
                 if hasattr(value, "__dict__") and not _is_frozen(value):
                     found[id(vars(value))] = (vars(value), value)
@@ -123,6 +124,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             return LOCKS[kind], ()
         if kind is _Attributes:
             return vars, (value.owner,)
+        if kind is object and (home := _home_of(value)):
+            return arrivals.library_global, home
         if kind in (CellType, Global):
             self.objects.append(value)
             return self._variable(value)
@@ -138,7 +141,7 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             self.bound.append(value.__self__)
         elif kind is functools.partial:
             self.bound += [*value.args, *value.keywords.values()]
-        elif _can_change(value):
+        elif kind is object or isinstance(value, Enum) or _can_change(value):
             self.objects.append(value)
         return super().reducer_override(value)
 
@@ -184,6 +187,17 @@ class _Attributes:
         self.owner = owner
 
 
+@functools.lru_cache(maxsize=1000)
+def _home_of(marker: object) -> tuple[str, str] | None:
+    """The library that has this bare `object()`, and its name there. It would not recognise a copy."""
+    check_files = cloudpickle.list_registry_pickle_by_value()
+    for module_name in sorted(sys.modules.keys() - check_files):
+        for name, value in getattr(sys.modules[module_name], "__dict__", {}).items():
+            if value is marker:
+                return module_name, name
+    return None
+
+
 def _is_container(value: Any) -> bool:
     return issubclass(type(value), (*CONTAINERS, CellType, Global))
 
@@ -195,9 +209,7 @@ def _is_frozen(value: Any) -> bool:
 def _can_change(value: Any) -> bool:
     if isinstance(value, CONTAINERS):
         return True
-    return not isinstance(value, Enum | ModuleType | tuple) and not type(value).__module__.startswith(
-        UNCHANGING
-    )
+    return not isinstance(value, ModuleType | tuple) and not type(value).__module__.startswith(UNCHANGING)
 
 
 def _attributes(value: Any) -> Iterable[Any]:

@@ -12,5 +12,9 @@ class GraderFault(CourseError):
         self.cause = cause
 
 
+class Overworked(Exception):
+    """The judge ran out of time on what an answer gave it. Unlike the others here, this is a score."""
+
+
 class CannotConfine(CourseError):
     """Confinement was tried, and would fail a right answer or would not hold a wrong one."""

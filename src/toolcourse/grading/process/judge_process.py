@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -15,7 +16,7 @@ import psutil
 from toolcourse.course import environment
 from toolcourse.errors import CourseError
 from toolcourse.grading.process.channel import Channel
-from toolcourse.grading.process.faults import CannotConfine, GraderFault
+from toolcourse.grading.process.faults import CannotConfine, GraderFault, Overworked
 from toolcourse.grading.process.job import Job
 from toolcourse.grading.process.limits import Allowance
 from toolcourse.grading.results import CheckResult, load_checks
@@ -81,8 +82,11 @@ class JudgeProcess:
         self._process.wait()
         self._errors.close()
 
-    def _why_gone(self) -> GraderFault:
-        if self._process.wait() < 0:
+    def _why_gone(self) -> GraderFault | Overworked:
+        status = self._process.wait()
+        if sys.platform != "win32" and status == -signal.SIGPROF:
+            return Overworked()
+        if status < 0:
             return GraderFault("The grader's own process was killed, perhaps for lack of memory.")
         self._errors.seek(0)
         last_words = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]

@@ -29,3 +29,4 @@ class Allowance:
 
     cpu_seconds: float = CPU_SECONDS
     stall_seconds: float = STALL_SECONDS
+    judging_seconds: float = CPU_SECONDS  # of the judge's own computing, on what the answer gave it

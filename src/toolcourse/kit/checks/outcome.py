@@ -46,7 +46,7 @@ class Outcome:
 
     def part(self, label: str, pick: Callable[[Any], Any]) -> "Outcome":
         """Narrow to one part of the result: `.part("status", lambda message: message.status)`."""
-        if self.error:
+        if self.error is not None:
             return replace(self, label=label)
         try:
             return Outcome(self.called, pick(self.result), label=label)
