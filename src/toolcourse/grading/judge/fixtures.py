@@ -27,7 +27,7 @@ class BothSides(pytest.MonkeyPatch):  # type: ignore[misc]
         for copy in self._copies(target):
             super().setattr(copy, name, *value, **options)
 
-    def delattr(self, target: Any, *name: Any, **options: Any) -> None:  # type: ignore[override]
+    def delattr(self, target: Any, *name: Any, **options: Any) -> None:
         target, attribute = self._owner_and_name(target) if type(target) is str else (target, *name)
         for copy in self._copies(target):
             super().delattr(copy, attribute, **options)
