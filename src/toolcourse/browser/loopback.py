@@ -44,7 +44,7 @@ def in_memory() -> Iterator[None]:
         return _as_response(service(sent), request)
 
     async def send_async(_: Any, method: str, url: Any, **options: Any) -> "_AsyncResponse":
-        parts = {name: options.get(name) for name in ("params", "json", "data", "headers")}
+        parts: dict[str, Any] = {name: options.get(name) for name in ("params", "json", "data", "headers")}
         return _AsyncResponse(requests.request(method, str(url), **parts))
 
     with contextlib.ExitStack() as patches:
