@@ -140,6 +140,15 @@ def init(folder: Path, only: tuple[str, ...], assignment: Path | None) -> None:
 
 
 @course.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+def example(folder: Path) -> None:
+    """Copy chapter 14's application, to start your own."""
+    from toolcourse.bundles.example import copy_example
+
+    _say(copy_example(folder))
+
+
+@course.command()
 def update() -> None:
     """Bring in newer material, never over your edits."""
     from toolcourse.student import handout

@@ -12,9 +12,9 @@ import pytest
 
 from toolcourse.course.catalog import course_root
 from toolcourse.kit import call, say
+from toolcourse.kit.server_process import serve_until_killed
 from toolcourse.kit.standins import serve
 from toolcourse.kit.standins.chat import ChatService
-from toolcourse.kit.web_server import serve_until_killed
 
 EXAMPLE = course_root() / "examples" / "rail_assistant"
 SCRIPT = {

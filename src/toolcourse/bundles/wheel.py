@@ -6,6 +6,7 @@ from importlib import metadata
 from pathlib import Path
 
 from toolcourse.bundles.contents import common_files
+from toolcourse.bundles.example import FOLDER, example_files
 from toolcourse.bundles.submission import zipped
 from toolcourse.course import catalog
 from toolcourse.course.catalog import without_solutions
@@ -18,6 +19,7 @@ def solution_free_wheel() -> tuple[str, bytes]:
     """The wheel's file name and content. It requires exactly the versions that this copy does."""
     root, about = catalog.course_root(), metadata.metadata("toolcourse")
     material = common_files() | without_solutions(catalog.exercises())
+    material |= {f"{FOLDER}/{name}": data for name, data in example_files(root).items()}
     files = {name: data for name, data in files_in(PACKAGE, PACKAGE.parent) if not name.startswith(MATERIAL)}
     files |= {MATERIAL + name: data for name, data in material.items()}
 

@@ -9,7 +9,7 @@ PROGRAM = "It starts another program, which a browser cannot do."
 MISSING = ("fastapi", "jwt", "langchain_qwq", "matplotlib")
 # By a module's name, or a part of a dotted one. The browser tests run every cell that this lets through.
 BEYOND_A_BROWSER = {
-    **dict.fromkeys(["mcp_http", "web_server"], SERVER),
+    **dict.fromkeys(["mcp_http", "server_process", "web_server"], SERVER),
     **dict.fromkeys(["subprocess", "executable", "pytest_runner", "PythonStdioTransport"], PROGRAM),
     "Thread": "It needs a second thread, and Python in a browser has only one.",
     "Image": "It shows a picture, which code in the page cannot do.",

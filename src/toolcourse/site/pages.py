@@ -11,6 +11,7 @@ from typing import Any
 
 import jinja2
 
+from toolcourse.bundles import example
 from toolcourse.course import catalog
 from toolcourse.course.catalog import Chapter, Exercise, Lesson
 from toolcourse.course.cell_outputs import TRACE
@@ -112,6 +113,7 @@ class _Writer:
         parts: dict[str, Callable[[], str]] = {
             "<!-- chapters -->": lambda: self.render("cards", page),
             "<!-- conversation -->": self._conversation,
+            "<!-- example download -->": lambda: self._example_download(page),
         }
         for marker, write in parts.items():
             if marker in text:
@@ -152,6 +154,11 @@ class _Writer:
         """For the home page: the first agent run of chapter 1's last lesson, as its notebook stores it."""
         blocks = self.lessons[self.chapters[0].lessons[-1]].blocks
         return next((block for block in blocks if block.startswith(TRACE)), "")
+
+    def _example_download(self, page: str) -> str:
+        archive = f"{example.NAME}.zip"
+        self.files[archive] = example.example_zip(self.root)
+        return f"[Download {archive}]({relative(archive, page)}){{ .md-button }}"
 
     def _read(self, path: PurePosixPath) -> str:
         return (self.root / path).read_text(encoding="utf-8-sig")
