@@ -4,7 +4,7 @@ During an outage, travellers were shown the provider's error as the answer, and 
 
 1. On a `ModelError` whose `is_retryable` is true, ask the main model three times in all, and then the spare.
    The spare gets three tries too, and if it fails as well, the run raises its error. The first wait is
-   `delay` seconds.
+   about `delay` seconds.
 2. Any other exception ends the run at once, with no retry and no spare.
 
     create_agent(main, middleware=steady(spare, delay=1))  ->  main, main, main, spare

@@ -11,7 +11,7 @@ from langgraph.types import Command
 from toolcourse.kit.checks import attempt, step
 
 
-def refunder(refund, orders, saver, reply_id="reply"):
+def refunder(refund, orders, saver, reply_id="reply", replies=1):
     """An agent whose scripted model asks to refund these orders, with the same call ids every time."""
 
     class Model(GenericFakeChatModel):
@@ -23,8 +23,9 @@ def refunder(refund, orders, saver, reply_id="reply"):
                 {"name": "refund", "args": {"order": order}, "id": f"call_{n}"}
                 for n, order in enumerate(orders)
             ]
-            asks = messages[-1].type == "human"
-            reply = AIMessage("", tool_calls=calls, id=reply_id) if asks else AIMessage("Done.")
+            so_far = sum(message.type == "ai" for message in messages)
+            asking = AIMessage("", tool_calls=calls, id=f"{reply_id}-{so_far}")
+            reply = asking if so_far < replies else AIMessage("Done.")
             return ChatResult(generations=[ChatGeneration(message=reply)])
 
     return create_agent(Model(messages=iter([])), [refund], checkpointer=saver)
@@ -115,3 +116,18 @@ def test_one_key_for_each_call(answer):
     later.equals(0, tip="The later reply has the same call ids, and the older messages have been removed.")
     other = got.part("keys used again on another thread", lambda keys: len({*keys[0]} & {*keys[2]}))
     other.equals(0, tip="The threads 'li' and 'Li' have the same message ids and call ids.")
+
+
+@step(2)
+def test_two_replies_in_one_turn(answer):
+    async def keys():
+        used, thread = [], {"configurable": {"thread_id": "li"}}
+        refund = answer.make_refund(lambda order: 73, lambda key, yuan: used.append(key))
+        agent = refunder(refund, ["E1"], InMemorySaver(), replies=2)
+        state = await agent.ainvoke({"messages": ["Refund."]}, thread)
+        for _ in range(2):
+            state = await agent.ainvoke(Command(resume=state["__interrupt__"][0].value), thread)
+        return used
+
+    got = attempt("two replies to one question, each with a refund under the same call id", keys)
+    got.part("different keys", lambda used: len(set(used))).equals(2, tip="Each reply has an id of its own.")

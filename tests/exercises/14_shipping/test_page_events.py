@@ -81,6 +81,17 @@ def test_only_the_agents_model_is_heard(answer):
     early.equals([tokens("Wait.")], tip="Run the agent once, and yield each event as it comes.")
 
 
+@step(1)
+def test_a_model_that_does_not_stream_is_heard_too(answer):
+    async def hear():
+        agent = create_agent(ScriptedModel([say("G1 has seats.")], disable_streaming=True), [])
+        return [event async for event in answer.events(agent, "Seats?")]
+
+    attempt("events(...) with a model that does not stream", hear).equals(
+        tokens("G1 has seats."), tip="Its one piece is a whole `AIMessage`, and not a chunk."
+    )
+
+
 @step(2)
 def test_progress_keeps_its_place(answer):
     reports = ["checking G1", "checking G1", {"done": 2}, 0]
