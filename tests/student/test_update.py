@@ -1,12 +1,14 @@
 """`course update`, with newer material standing in for a newer release."""
 
 import json
+import subprocess
 
 import pytest
 
 from toolcourse.course import catalog
 from toolcourse.errors import CourseError
 from toolcourse.student import handout
+from toolcourse.student.workspace import ASSIGNMENT, HOMEWORKS
 
 STUB, OTHER = "exercises/01_tool_concepts/01_first_tool.py", "exercises/01_tool_concepts/02_read_schema.py"
 LESSON = "chapters/01_tool_concepts/01_what_a_tool_is.ipynb"
@@ -33,6 +35,13 @@ def test_a_new_folder_has_no_solutions_and_nothing_to_update(folder, update):
     assert (folder / ".env.example").is_file()
     assert "not callable" in (folder / "site/reference/errors.md").read_text(encoding="utf-8")
     assert update({}) == "Everything is up to date."
+
+
+def test_git_carries_every_homework_and_no_backup(folder):
+    paths = [f"{ASSIGNMENT}/assignment.toml", f"{HOMEWORKS}/a/assignment.toml", ".course/backups/a.py"]
+    subprocess.run(["git", "init", "--quiet"], cwd=folder, check=True)
+    ignored = subprocess.check_output(["git", "check-ignore", *paths], cwd=folder, text=True)
+    assert ignored.split() == [".course/backups/a.py"]
 
 
 def test_edits_stay_and_the_rest_moves_on(folder, update):
