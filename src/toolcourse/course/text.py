@@ -23,7 +23,7 @@ class Decoded:
 
 
 def decode(data: bytes, encodings: tuple[str, ...] = ENCODINGS) -> Decoded:
-    from bs4.dammit import UnicodeDammit  # here, since the page has only UTF-8, and no such library
+    from bs4.dammit import UnicodeDammit  # here, since the page fetches this library only to load a file
 
     if not data:
         return Decoded("", "utf-8")
