@@ -171,7 +171,8 @@ def test_feedback_has_its_facts_and_marks_the_line_until_an_edit(go, expect):
 def test_what_is_typed_key_by_key_is_what_is_there(go):
     awkward = '"""Give the price for a train such as "G7502"."""\nf(":(", [\n    \'\'\'it\'s\'\'\',\n])\n'
     page = go(FIRST.stub)
-    for source in [awkward, FIRST.answer_source.split('"""\n', 1)[1]]:
+    solutions = catalog.select(["first_tool", "describe_arguments"], catalog.exercises())
+    for source in [awkward, *(each.answer_source for each in solutions)]:
         write(page, "#")
         page.keyboard.press("Backspace")
         for line in source.splitlines():

@@ -89,7 +89,7 @@ const actions = {
   async run(file, source) {
     closeNotebook();
     await supply([source]);
-    return JSON.parse(guarded(() => python("script", "run", file, source, (output) => postMessage({ output }))));
+    return JSON.parse(guarded(() => python("run_file", "run", file, source, (output) => postMessage({ output }))));
   },
 
   /** Run the last of these `[number, source]` pairs, after the others. Gives the cell that `failed`, and its `line`. */

@@ -17,7 +17,7 @@ from IPython.lib.pretty import pretty
 
 from toolcourse.browser import loopback
 from toolcourse.browser.fresh_start import fresh_start
-from toolcourse.browser.outputs import Outputs
+from toolcourse.browser.shown import Outputs
 
 CELL = "Cell "  # and its number, in place of a file's name
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 
 from toolcourse.browser.fresh_start import fresh_start
-from toolcourse.browser.outputs import Outputs
+from toolcourse.browser.shown import Outputs
 from toolcourse.grading.portable import compile_answer
 
 
