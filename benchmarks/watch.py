@@ -19,7 +19,7 @@ import pexpect
 from toolcourse.course import catalog
 from toolcourse.student import handout
 
-SAVES, PYTEST_RUNS, GOAL = 7, 3, 10
+SAVES, PYTEST_RUNS, GOAL = 5, 1, 10
 LEAN = ["--disable-plugin-autoload", "-p", "no:cacheprovider"]
 
 

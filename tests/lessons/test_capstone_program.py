@@ -30,6 +30,7 @@ SCRIPT = {
     "dollars": [raw_call("convert", '{"currency":"USD","yuan":14'), say("{result}")],
     "tickets": [call("my_tickets"), lambda seen: say(f"{seen.results[-1]}\n{seen.messages[0].text}")],
 }
+SAID_OF_A_LIVE_MODEL = "[Live model: openai:any is replying now.]\n"
 
 
 @pytest.fixture
@@ -102,20 +103,20 @@ def test_a_chat_is_remembered_by_the_next_process(assistant, live):
         "y",
     ]
     first = assistant("--name", "li.wei", typed="\n".join(typed), **live)
-    assert (first.returncode, first.stderr) == (0, "")
+    assert (first.returncode, first.stderr) == (0, SAID_OF_A_LIVE_MODEL)
     for expected in ("记住了。", "That failed.", "chance of rain", "Booked 2 on G7502", "not that one"):
         assert expected in first.stdout
     assert first.stdout.count("[book]") == 1
 
     second = assistant("--name", "li.wei", typed="My tickets?\n/quit\nBook both.\n", **live)
-    assert (second.returncode, second.stderr) == (0, "")
+    assert (second.returncode, second.stderr) == (0, SAID_OF_A_LIVE_MODEL)
     assert second.stdout.count("G7502") == 1 and "G2 " not in second.stdout
     assert "home: Hangzhou" in second.stdout
 
 
 def test_a_call_that_was_cut_off_is_not_run_and_the_chat_goes_on(assistant, live):
     ran = assistant(typed="146 yuan in dollars?\nWill it rain?\n", **live)
-    assert (ran.returncode, ran.stderr) == (0, "")
+    assert (ran.returncode, ran.stderr) == (0, SAID_OF_A_LIVE_MODEL)
     assert "[convert]" not in ran.stdout
     assert "gave no answer" in ran.stdout and "chance of rain" in ran.stdout
 

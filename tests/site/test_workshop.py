@@ -89,6 +89,7 @@ def test_every_cell_that_has_a_run_button_gives_its_stored_output(lesson, warm):
         assert outputs[str(number)] == expected[number - 1].replace("\n", ""), f"cell {number}"
 
 
+@pytest.mark.firefox
 def test_a_cell_is_edited_run_stopped_kept_and_restored(go, expect):
     page = go(LESSONS[0].path)
     first, second = page.locator(".cell").all()[:2]

@@ -20,6 +20,7 @@ def share(people: int) -> float:
 '''
 # These are about the code around tools: loops, middleware, agents and tests.
 WITHOUT_TOOLS = {
+    *(exercise.id for exercise in catalog.named_or_all(["14"])),  # the server around an agent
     "answer_a_call",
     "agent_loop",
     "retry_flaky",
