@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from toolcourse.grading.process.sandbox import Sandbox
 
 THREAD_STACK_BYTES = 2 * 2**20  # stacks count as memory, and a machine with many cores starts many threads
+YOUNG_OBJECTS = 50_000  # before the collector first runs. Most answers end sooner, and so never pay for it
 
 
 def live(channel: Channel) -> NoReturn:
@@ -47,6 +48,7 @@ def live(channel: Channel) -> NoReturn:
         else:
             _report(channel)
             gc.freeze()
+            gc.set_threshold(YOUNG_OBJECTS)
             gc.enable()
             Host(str(job.answer)).serve(channel)
     finally:
