@@ -110,7 +110,7 @@ class Pool:
         if time.monotonic() > self._deadline:
             raise GraderFault("The time for this submission ran out first.")
         checks = self._runner().run_checks(exercise, source, check_file)
-        if not any(check.failure and check.failure.kind == "unchecked" for check in checks):
+        if not any(check.unchecked for check in checks):
             self._cache.put(check_file, source, checks)
         return checks
 
@@ -148,6 +148,6 @@ def for_student(result: ExerciseResult, assignment: Assignment) -> ExerciseResul
 def _hidden(check: CheckResult) -> CheckResult:
     if check.name != PRIVATE_CHECK or not check.failure:
         return check
-    if check.failure.kind == "unchecked":
+    if check.unchecked:
         return replace(check, line=0, failure=Failure(advice=COULD_NOT_RUN, kind="unchecked"))
     return replace(check, line=0, failure=Failure(advice=FAILED_IN_PRIVATE))

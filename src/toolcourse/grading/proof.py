@@ -70,6 +70,6 @@ def _require_every_step(exercise: Exercise, checks: Sequence[CheckResult]) -> No
 
 def _require_passes(exercise: Exercise, file: Path, checks: Sequence[CheckResult], complaint: str) -> None:
     for check in checks:
-        if check.failure and check.failure.kind != "unchecked":
+        if check.failure and not check.unchecked:
             facts = {"file": file, "line": check.line, "check": check.name, "message": check.failure.message}
             raise CourseError(complaint.format(id=exercise.id, **facts))

@@ -68,6 +68,10 @@ class CheckResult:
     def passed(self) -> bool:
         return self.failure is None
 
+    @property
+    def unchecked(self) -> bool:
+        return self.failure is not None and self.failure.kind == "unchecked"
+
 
 @dataclass(frozen=True)
 class StepResult:

@@ -70,12 +70,12 @@ class Runner:
         if len(source) > limits.SOURCE_BYTES:
             return _stopped(exercise, limits.TOO_LONG)
         checks = self._with_retries(exercise, source, check_file)
-        if not (any(map(_is_unchecked, checks)) and (exercise.root / exercise.solution).is_file()):
+        if not (any(check.unchecked for check in checks) and (exercise.root / exercise.solution).is_file()):
             return checks
         # An answer can spoil what a check needs, such as its folder. The solution shows whether it did.
         on_solution = self._with_retries(exercise, exercise.answer_source.encode(), check_file)
         possible = {check.name for check in on_solution if check.passed}
-        return [replace(c, failure=SPOILED) if _is_unchecked(c) and c.name in possible else c for c in checks]
+        return [replace(c, failure=SPOILED) if c.unchecked and c.name in possible else c for c in checks]
 
     def close(self) -> None:
         for judge in self._judges.values():
@@ -121,10 +121,6 @@ class Runner:
 
 def _stopped(exercise: Exercise, advice: str) -> list[CheckResult]:
     return list(ExerciseResult.not_run(exercise, Failure(advice=advice, kind="limit")).checks)
-
-
-def _is_unchecked(check: CheckResult) -> bool:
-    return check.failure is not None and check.failure.kind == "unchecked"
 
 
 @contextlib.contextmanager
